@@ -1,0 +1,4 @@
+#include "bind_runtime.h"
+
+// [[Rcpp::export(rng = false)]]
+int native_ping() { return 1; }

@@ -1,0 +1,37 @@
+#ifndef STURDYSVM_CORE_RUNTIME_H_
+#define STURDYSVM_CORE_RUNTIME_H_
+
+#include <atomic>
+#include <chrono>
+#include <functional>
+#include <thread>
+
+#include "core/types.h"
+
+namespace sturdy {
+
+// The threads and the interrupt check that one native call may use.
+class Runtime {
+ public:
+  // `interrupt` throws when the user wants to stop. Only the constructing thread calls it.
+  Runtime(int threads, std::function<void()> interrupt);
+
+  // Throws when the user has interrupted or another thread has failed. Cheap, on any thread.
+  void check_interrupt() const;
+
+  // Calls body(i) for each i in [0, count). `work` is about the multiply-adds of the whole loop:
+  // small loops run serially, as do nested ones and those in a forked child. Items must write to
+  // separate places, so that results do not depend on the number of threads.
+  void parallel_for(Index count, double work, const std::function<void(Index)>& body) const;
+
+ private:
+  int threads_;
+  std::function<void()> interrupt_;
+  std::thread::id owner_ = std::this_thread::get_id();
+  mutable std::chrono::steady_clock::time_point next_check_;
+  mutable std::atomic<bool> cancelled_{false};
+};
+
+}  // namespace sturdy
+
+#endif  // STURDYSVM_CORE_RUNTIME_H_

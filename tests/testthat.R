@@ -1,0 +1,4 @@
+library(testthat)
+library(sturdysvm)
+
+test_check("sturdysvm")
