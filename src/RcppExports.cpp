@@ -11,18 +11,29 @@ Rcpp::Rostream<true>&  Rcpp::Rcout = Rcpp::Rcpp_cout_get();
 Rcpp::Rostream<false>& Rcpp::Rcerr = Rcpp::Rcpp_cerr_get();
 #endif
 
-// native_ping
-int native_ping();
-RcppExport SEXP _sturdysvm_native_ping() {
+// native_instruction_sets
+std::vector<std::string> native_instruction_sets();
+RcppExport SEXP _sturdysvm_native_instruction_sets() {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
-    rcpp_result_gen = Rcpp::wrap(native_ping());
+    rcpp_result_gen = Rcpp::wrap(native_instruction_sets());
+    return rcpp_result_gen;
+END_RCPP
+}
+// native_use_instruction_set
+std::string native_use_instruction_set(const std::string& name);
+RcppExport SEXP _sturdysvm_native_use_instruction_set(SEXP nameSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const std::string& >::type name(nameSEXP);
+    rcpp_result_gen = Rcpp::wrap(native_use_instruction_set(name));
     return rcpp_result_gen;
 END_RCPP
 }
 
 static const R_CallMethodDef CallEntries[] = {
-    {"_sturdysvm_native_ping", (DL_FUNC) &_sturdysvm_native_ping, 0},
+    {"_sturdysvm_native_instruction_sets", (DL_FUNC) &_sturdysvm_native_instruction_sets, 0},
+    {"_sturdysvm_native_use_instruction_set", (DL_FUNC) &_sturdysvm_native_use_instruction_set, 1},
     {NULL, NULL, 0}
 };
 

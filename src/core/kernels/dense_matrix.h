@@ -1,0 +1,17 @@
+#ifndef STURDYSVM_CORE_KERNELS_DENSE_MATRIX_H_
+#define STURDYSVM_CORE_KERNELS_DENSE_MATRIX_H_
+
+#include "core/kernels/kernel.h"
+#include "core/kernels/kernel_matrix.h"
+
+namespace sturdy {
+
+// Kernel matrices of dense rows. They keep their own copy of the data.
+std::unique_ptr<KernelMatrix> dense_kernel_matrix(const Kernel& kernel, const Features& x,
+                                                  const Runtime& runtime);
+std::unique_ptr<KernelMatrix> dense_kernel_matrix(const Kernel& kernel, const Features& targets,
+                                                  const Features& sources, const Runtime& runtime);
+
+}  // namespace sturdy
+
+#endif  // STURDYSVM_CORE_KERNELS_DENSE_MATRIX_H_

@@ -1,0 +1,35 @@
+#include "core/kernels/kernel_matrix.h"
+
+#include <cmath>
+
+namespace sturdy {
+
+Doubles KernelMatrix::multiply(const Doubles& coef, Precision precision) const {
+  const Indices sources = nonzero_positions(coef);
+  Doubles sums(simd::padded(size()));
+  pack(sequence(size()), precision)->accumulate(sources, gather(coef, sources), sums.data());
+  sums.resize(size());
+  return sums;
+}
+
+double KernelMatrix::single_precision_error(const Indices& sources, const Doubles& coef) const {
+  double variance = 0;
+  for (Index s = 0; s < size_of(sources); ++s) {
+    const double error = coef[s] * rounding_[sources[s]];
+    variance += error * error;
+  }
+  return std::sqrt(variance);
+}
+
+Indices nonzero_positions(const Doubles& values) {
+  Indices positions(values.size());
+  Index count = 0;
+  for (Index i = 0; i < size_of(values); ++i) {
+    positions[count] = i;
+    count += values[i] != 0 ? 1 : 0;
+  }
+  positions.resize(count);
+  return positions;
+}
+
+}  // namespace sturdy

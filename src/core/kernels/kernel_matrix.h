@@ -1,0 +1,83 @@
+#ifndef STURDYSVM_CORE_KERNELS_KERNEL_MATRIX_H_
+#define STURDYSVM_CORE_KERNELS_KERNEL_MATRIX_H_
+
+#include <memory>
+
+#include "core/runtime.h"
+#include "core/simd/loops.h"
+#include "core/types.h"
+
+namespace sturdy {
+
+enum class Precision { kSingle, kDouble };
+
+template <typename T>
+constexpr Precision kPrecisionOf = sizeof(T) == 4 ? Precision::kSingle : Precision::kDouble;
+
+// Where kernel values go: that of source s and target t is written to
+// values[t / kTile * tile_stride + s * source_stride + t % kTile]. Whole tiles are written.
+template <typename T>
+struct BlockLayout {
+  T* values;
+  Index source_stride;
+  Index tile_stride = simd::kTile;
+
+  T* at(Index tile, Index source) const {
+    return values + tile * tile_stride + source * source_stride;
+  }
+};
+
+// Some targets of a kernel matrix, arranged for the vector loops.
+class PackedTargets {
+ public:
+  virtual ~PackedTargets() = default;
+
+  // sums[t] += sum over s of coef[s] * K(target t, sources[s]). `sums` is padded to whole tiles.
+  virtual void accumulate(const Indices& sources, const Doubles& coef, double* sums) const = 0;
+};
+
+// The kernel between targets and sources. In training both are the training rows; in prediction
+// they are the new rows and the support vectors. Values are computed when they are asked for.
+class KernelMatrix {
+ public:
+  explicit KernelMatrix(const Runtime& runtime) : runtime_(runtime) {}
+  virtual ~KernelMatrix() = default;
+
+  const Runtime& runtime() const { return runtime_; }
+  Index size() const { return size_of(diagonal_); }
+  // K(source, source).
+  const Doubles& diagonal() const { return diagonal_; }
+  // For each source, the typical error of its kernel values in single precision.
+  const Doubles& rounding() const { return rounding_; }
+  // The cost of one value, in multiply-adds.
+  virtual double work() const = 0;
+
+  virtual std::unique_ptr<PackedTargets> pack(const Indices& targets,
+                                              Precision precision) const = 0;
+  virtual void fill(const Indices& targets, const Indices& sources,
+                    BlockLayout<float> out) const = 0;
+  virtual void fill(const Indices& targets, const Indices& sources,
+                    BlockLayout<double> out) const = 0;
+
+  // The rest is for training, where targets and sources are the same rows.
+
+  virtual std::unique_ptr<KernelMatrix> subset(const Indices& rows) const = 0;
+  // K * coef, for one coefficient per row. Zeros cost nothing.
+  virtual Doubles multiply(const Doubles& coef, Precision precision) const;
+
+  // The typical error of K * coef in single precision.
+  double single_precision_error(const Indices& sources, const Doubles& coef) const;
+
+ protected:
+  Doubles diagonal_;
+  Doubles rounding_;
+
+ private:
+  const Runtime& runtime_;
+};
+
+Indices nonzero_positions(const Doubles& values);
+
+}  // namespace sturdy
+
+#endif  // STURDYSVM_CORE_KERNELS_KERNEL_MATRIX_H_

@@ -1,0 +1,30 @@
+#ifndef STURDYSVM_CORE_LOSSES_EXPONENTIAL_CAP_H_
+#define STURDYSVM_CORE_LOSSES_EXPONENTIAL_CAP_H_
+
+#include "core/losses/registry.h"
+
+namespace sturdy {
+
+// lambda (1 - (1 + a e) exp(-a e)) as a function of h = e^2 / 2.
+struct ExponentialCap {
+  double a;
+  double lambda;
+
+  // By default the steepest slope, at e = 1 / a, is 1.
+  static ExponentialCap choose(LossSpec& spec, double width) {
+    const double a = spec.choose("a", 1 / width);
+    return {a, spec.choose("lambda", std::exp(1.0) / a)};
+  }
+
+  CapPoint operator()(double h) const {
+    const double top = lambda * a * a;
+    if (h == 0) return {0, top, 0};
+    const double e = std::sqrt(2 * h);
+    const double decay = std::exp(-a * e);
+    return {lambda * (1 - (1 + a * e) * decay), top * decay, -a * top * decay / e};
+  }
+};
+
+}  // namespace sturdy
+
+#endif  // STURDYSVM_CORE_LOSSES_EXPONENTIAL_CAP_H_

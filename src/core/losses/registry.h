@@ -1,0 +1,49 @@
+#ifndef STURDYSVM_CORE_LOSSES_REGISTRY_H_
+#define STURDYSVM_CORE_LOSSES_REGISTRY_H_
+
+#include <string>
+
+#include "core/losses/loss.h"
+
+namespace sturdy {
+
+// What a loss may know of the data when it chooses the parameters left open.
+struct LossContext {
+  bool classification = false;
+  double unit = 1;    // the standard deviation of y, without its outliers
+  double spread = 0;  // a robust standard deviation of the residuals
+
+  // The half-width of the insensitive zone.
+  double tube() const { return classification ? 0 : 0.1 * unit; }
+  // The largest argument that is still ordinary. It does not follow the residuals alone, since
+  // that would discard the real tail of a skewed y.
+  double reach() const { return classification ? 2 : std::max(4 * spread, 1.5 * unit); }
+  // The height of a convex loss there.
+  double height(const Piecewise& base) const {
+    return std::max(base.at(reach()).value, classification ? 0 : base.at(-reach()).value);
+  }
+};
+
+// A loss as R describes it. A parameter that is NaN is left to the loss.
+struct LossSpec {
+  std::string name;
+  std::vector<std::string> names;
+  Doubles values;
+  std::vector<LossSpec> inner;  // for a cap, the convex loss under it
+
+  // The parameter's value, which becomes `fallback` if it was left open.
+  double choose(const std::string& parameter, double fallback);
+};
+
+// Builds the loss and writes the parameters that it chose into `spec`.
+LossPtr make_loss(LossSpec& spec, const LossContext& context);
+
+// Each loss's file defines one of these.
+struct RegisterLoss {
+  using Factory = LossPtr (*)(LossSpec& spec, const LossContext& context);
+  RegisterLoss(const char* name, Factory factory);
+};
+
+}  // namespace sturdy
+
+#endif  // STURDYSVM_CORE_LOSSES_REGISTRY_H_

@@ -1,0 +1,21 @@
+#include <stdexcept>
+
+#include "core/losses/pinball.h"
+#include "core/losses/registry.h"
+#include "core/losses/truncation.h"
+
+namespace sturdy {
+namespace {
+
+LossPtr tipl(LossSpec& spec, const LossContext& context) {
+  const Piecewise base = choose_pinball(spec, context);
+  const double epsilon = base.above.edge;
+  const double delta = spec.choose("delta", std::max(context.reach(), 2 * epsilon));
+  if (delta <= epsilon) throw std::invalid_argument("`delta` must be above `epsilon`.");
+  return truncate(base, delta - epsilon);
+}
+
+const RegisterLoss kRegistered("tipl", tipl);
+
+}  // namespace
+}  // namespace sturdy

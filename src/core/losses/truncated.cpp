@@ -1,0 +1,15 @@
+#include "core/losses/registry.h"
+#include "core/losses/truncation.h"
+
+namespace sturdy {
+namespace {
+
+LossPtr truncated(LossSpec& spec, const LossContext& context) {
+  const Piecewise base = make_loss(spec.inner.at(0), context)->base();
+  return truncate(base, spec.choose("cap", context.height(base)));
+}
+
+const RegisterLoss kRegistered("truncated", truncated);
+
+}  // namespace
+}  // namespace sturdy

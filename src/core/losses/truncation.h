@@ -1,0 +1,16 @@
+#ifndef STURDYSVM_CORE_LOSSES_TRUNCATION_H_
+#define STURDYSVM_CORE_LOSSES_TRUNCATION_H_
+
+#include "core/losses/loss.h"
+
+namespace sturdy {
+
+inline LossPtr truncate(const Piecewise& base, double cap) {
+  return capped_loss(base, [cap](double h) {
+    return h < cap ? CapPoint{h, 1, 0} : CapPoint{cap, 0, 0};
+  });
+}
+
+}  // namespace sturdy
+
+#endif  // STURDYSVM_CORE_LOSSES_TRUNCATION_H_

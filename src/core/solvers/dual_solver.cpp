@@ -1,0 +1,160 @@
+#include "core/solvers/dual_solver.h"
+
+#include <numeric>
+
+#include "core/solvers/working_set.h"
+#include "core/tune.h"
+
+namespace sturdy {
+namespace {
+
+double total(const Doubles& values) { return std::accumulate(values.begin(), values.end(), 0.0); }
+
+// Makes the coefficients sum to zero, by zeroing those of the heavier sign that cost least to lose.
+void balance(const Piecewise& loss, const Problem& problem, const Doubles& sums, Doubles& coef) {
+  double excess = total(coef);
+  const double sign = excess > 0 ? 1 : -1;
+  std::vector<std::pair<double, Index>> heap;
+  double mass = 0;
+  for (Index i = 0; i < problem.size(); ++i) {
+    if (sign * coef[i] <= 0) continue;
+    const Conjugate conjugate(loss, problem, i);
+    const Piece piece = sign > 0 ? conjugate.falling(coef[i]) : conjugate.rising(coef[i]);
+    heap.emplace_back(sign * (sums[i] + piece.slope), i);
+    mass += sign * coef[i];
+  }
+  std::make_heap(heap.begin(), heap.end());
+  for (; !heap.empty() && sign * excess > 1e-13 * mass; heap.pop_back()) {
+    std::pop_heap(heap.begin(), heap.end());
+    double& value = coef[heap.back().second];
+    const double cut = sign * std::min(sign * value, sign * excess);
+    value -= cut;
+    excess -= cut;
+  }
+}
+
+}  // namespace
+
+void DualSolver::start_from(const Doubles& coef, double intercept) {
+  KernelSolver::start_from(coef, intercept);
+  at_bound_.clear();
+}
+
+Status DualSolver::minimise(const Loss& loss, const Problem& problem, double tolerance,
+                            Doubles& trace) {
+  make_feasible(loss.base(), problem);
+  double gap = descend(loss.base(), problem, tolerance);
+  if (precision_ == Precision::kSingle && (gap > tolerance || needs_double(0, tolerance))) {
+    switch_to_double();
+    gap = descend(loss.base(), problem, tolerance);
+  }
+  finish(loss.base(), problem);
+  trace.push_back(objective(evaluate(loss, problem, solution_), problem, solution_));
+  return {gap <= tolerance, std::max(gap, 0.0), iterations_};
+}
+
+// The bounds may have moved since the last call. A coefficient that was on one stays on it.
+void DualSolver::make_feasible(const Piecewise& loss, const Problem& problem) {
+  Doubles coef = solution_.coef;
+  for (Index i = 0; i < problem.size(); ++i) {
+    const Conjugate conjugate(loss, problem, i);
+    const double bound = coef[i] > 0 ? conjugate.highest() : conjugate.lowest();
+    const bool follows = !at_bound_.empty() && at_bound_[i] && std::isfinite(bound);
+    if (follows || std::abs(coef[i]) > std::abs(bound)) coef[i] = bound;
+  }
+  if (!problem.penalised_intercept) balance(loss, problem, solution_.sums, coef);
+  Doubles change(coef.size());
+  for (Index i = 0; i < problem.size(); ++i) change[i] = coef[i] - solution_.coef[i];
+  shift(change);
+  solution_.coef = coef;
+}
+
+// Runs until the gap, which it returns, is within the tolerance, or this precision can do no more.
+double DualSolver::descend(const Piecewise& loss, const Problem& problem, double tolerance) {
+  const bool penalised = problem.penalised_intercept;
+  ActiveSet active(kernel_, loss, problem, solution_, precision_);
+  Indices positions;
+  bool moved = true;
+  while (true) {
+    kernel_.runtime().check_interrupt();
+    SlopeRange range = active.range();
+    const double middle = penalised ? -total(solution_.coef) : range.middle();
+    const double gap =
+        SlopeRange{range.lowest_rise - middle, range.highest_fall - middle}.gap(penalised);
+    const bool stop = !(gap > tolerance) || !moved || !has_budget() || needs_double(gap, tolerance);
+    if (stop || active.work_over_waking() > TUNE(wake, 4)) {
+      const bool complete = active.is_complete();
+      active.wake(positions);
+      if (complete) return gap;
+      moved = true;
+      continue;
+    }
+    const Index size = TUNE(q, 512);
+    range = {middle - gap / 2, middle + gap / 2};
+    const double reach = TUNE(shrink, 0.5) * gap;
+    if (active.size() > size / 4) active.shrink({middle - reach, middle + reach}, positions);
+    positions.resize(std::min<Index>(size_of(positions), size * TUNE(keep, 0.5)));
+    positions = choose_working_set(active, range, std::move(positions), size);
+    const bool whole = size_of(positions) == active.size();
+    const double goal = std::max(tolerance * TUNE(floor, 0.7),
+                                 gap * (whole ? TUNE(whole, 0.03) : TUNE(inner, 0.1)));
+    if (TUNE(log, 0))
+      fprintf(stderr, "gap %.4f active %td set %td steps %.0f %s\n", gap, active.size(),
+              size_of(positions), iterations_, precision_ == Precision::kSingle ? "" : "double");
+    moved = solve_block(loss, problem, active, positions, middle, goal);
+  }
+}
+
+// Returns whether a coefficient moved, and leaves in `positions` the rows worth keeping.
+bool DualSolver::solve_block(const Piecewise& loss, const Problem& problem, ActiveSet& active,
+                             Indices& positions, double shared_slope, double tolerance) {
+  Block block;
+  for (const Index p : positions) {
+    block.rows.push_back(active.row(p));
+    block.conjugates.emplace_back(loss, problem, active.row(p));
+    block.sums.push_back(active.sum(p) - shared_slope);
+  }
+  block.coef = gather(solution_.coef, block.rows);
+  const Doubles before = block.coef;
+  const bool penalised = problem.penalised_intercept;
+  const auto steps =
+      static_cast<Index>(std::min(TUNE(steps, 20) * 512.0, max_iterations_ - iterations_));
+  iterations_ +=
+      static_cast<double>(precision_ == Precision::kSingle
+                              ? single_.solve(kernel_, block, penalised, tolerance, steps)
+                              : double_.solve(kernel_, block, penalised, tolerance, steps));
+  add_rounding(active.move(positions, block.coef));
+
+  // Rows on a kink of the loss pin the function down, so the next set needs them too.
+  Indices kept;
+  for (Index k = 0; k < size_of(positions); ++k) {
+    if (active.is_free(positions[k]) &&
+        block.conjugates[k].rising(block.coef[k]).curvature <= TUNE(keepcurv, 0)) {
+      kept.push_back(positions[k]);
+    }
+  }
+  positions = kept;
+  return block.coef != before;
+}
+
+void DualSolver::finish(const Piecewise& loss, const Problem& problem) {
+  SlopeRange range;
+  double free_slopes = 0;
+  double free_rows = 0;
+  at_bound_.resize(problem.size());
+  for (Index i = 0; i < problem.size(); ++i) {
+    const Conjugate conjugate(loss, problem, i);
+    const double coef = solution_.coef[i];
+    const double rise = solution_.sums[i] + conjugate.rising(coef).slope;
+    const double fall = solution_.sums[i] + conjugate.falling(coef).slope;
+    range = {std::min(range.lowest_rise, rise), std::max(range.highest_fall, fall)};
+    at_bound_[i] = static_cast<char>(coef != 0 && std::isinf(rise - fall));
+    free_slopes += rise == fall ? rise : 0;
+    free_rows += rise == fall ? 1 : 0;
+  }
+  const double free_intercept = free_rows > 0 ? -free_slopes / free_rows : -range.middle();
+  solution_.intercept = problem.penalised_intercept ? total(solution_.coef) : free_intercept;
+  update_norm();
+}
+
+}  // namespace sturdy

@@ -1,0 +1,227 @@
+#include "core/solvers/low_rank.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "core/simd/buffer.h"
+
+namespace sturdy {
+namespace {
+
+using simd::kTile;
+
+constexpr Index kBlock = 32;
+// Tiles whose products are summed in the working precision, and stay in L2 meanwhile.
+constexpr Index kBand = 4;
+// Each task sums its own bands, so the number of tasks must not follow the threads.
+constexpr Index kSumTasks = 8;
+
+// Evenly spaced draws along the running total of the scores.
+Indices draw(const Doubles& scores, double total, Index count) {
+  Indices rows;
+  const double spacing = total / static_cast<double>(count);
+  double ahead = spacing / 2;
+  for (Index i = 0; i < size_of(scores) && size_of(rows) < count; ++i) {
+    ahead -= scores[i];
+    if (ahead >= 0) continue;
+    rows.push_back(i);
+    ahead += spacing * std::ceil(-ahead / spacing);
+  }
+  return rows;
+}
+
+// Rows of the inverse Cholesky factor of `matrix`, pivoting on the largest diagonal entry and
+// skipping those that have fallen under their floor.
+std::vector<Doubles> inverse_factor(std::vector<Doubles> matrix, const Doubles& floors) {
+  const Index size = size_of(matrix);
+  std::vector<Doubles> basis(size, Doubles(size));
+  for (Index i = 0; i < size; ++i) basis[i][i] = 1;
+  std::vector<Doubles> accepted;
+  while (true) {
+    Index pivot = -1;
+    for (Index i = 0; i < size; ++i) {
+      if (matrix[i][i] > floors[i] && (pivot < 0 || matrix[i][i] > matrix[pivot][pivot])) pivot = i;
+    }
+    if (pivot < 0) return accepted;
+    const Doubles column = matrix[pivot];
+    Doubles row = basis[pivot];
+    for (Index i = 0; i < size; ++i) {
+      const double ratio = column[i] / column[pivot];
+      for (Index j = 0; j < size; ++j) {
+        matrix[i][j] -= ratio * column[j];
+        basis[i][j] -= ratio * row[j];
+      }
+    }
+    for (double& value : row) value /= std::sqrt(column[pivot]);
+    accepted.push_back(std::move(row));
+  }
+}
+
+template <typename T>
+class TiledLowRank final : public LowRank {
+ public:
+  TiledLowRank(const KernelMatrix& kernel, Index max_columns)
+      : kernel_(kernel),
+        tiles_(simd::tiles_for(kernel.size())),
+        capacity_(max_columns),
+        stride_(max_columns * kTile),
+        values_(tiles_ * stride_),
+        residual_(kernel.diagonal()) {
+    for (Index t = 0; t < tiles_; ++t) std::fill_n(tile(t), kTile, T{1});
+  }
+
+  Index columns() const override { return columns_; }
+  const Doubles& residual() const override { return residual_; }
+
+  void grow(const Doubles& weights, double enough) override {
+    Doubles scores(weights.size());
+    while (columns_ < capacity_) {
+      double total = 0;
+      for (Index i = 0; i < kernel_.size(); ++i) {
+        scores[i] = residual_[i] > floor(i) ? weights[i] * residual_[i] : 0;
+        total += scores[i];
+      }
+      if (!(total > enough)) return;
+      if (!add_columns(draw(scores, total, std::min(kBlock, capacity_ - columns_)))) return;
+    }
+  }
+
+  Doubles times(const Doubles& coef) const override {
+    const std::vector<T> narrow(coef.begin(), coef.end());
+    Doubles product(tiles_ * kTile);
+    kernel_.runtime().parallel_for(tiles_, work(kReadWork), [&](Index t) {
+      loops_.link_sums({}, {tile(t), kTile, columns_}, narrow.data(), &product[t * kTile]);
+    });
+    product.resize(kernel_.size());
+    return product;
+  }
+
+  Doubles transposed_times(const Doubles& values) const override {
+    std::vector<T> narrow(values.begin(), values.end());
+    narrow.resize(tiles_ * kTile);
+    return sum_over_bands(columns_, work(kReadWork), [&](Index first, Index count, double* sums) {
+      for (Index t = first; t < first + count; t += kBand) {
+        loops_.inner_products({&narrow[t * kTile], kTile, 1}, {tile(t), stride_, columns_},
+                              std::min(kBand, first + count - t), sums, 0);
+      }
+    });
+  }
+
+  Doubles gram(const Doubles& weights) const override {
+    const Index size = columns_;
+    return sum_over_bands(size * size, work(size / 2), [&](Index first, Index count, double* sums) {
+      constexpr Index kStrip = 8;
+      std::vector<T> narrow(count * kTile);
+      const Index end = std::min((first + count) * kTile, kernel_.size());
+      std::copy(weights.begin() + first * kTile, weights.begin() + end, narrow.begin());
+      alignas(64) T weighted[kBand * kStrip * kTile];
+      for (Index t = first; t < first + count; t += kBand) {
+        const Index band = std::min(kBand, first + count - t);
+        for (Index a = 0; a < size; a += kStrip) {
+          const Index strip = std::min(kStrip, size - a);
+          for (Index b = 0; b < band; ++b) {
+            loops_.scale_rows({tile(t + b) + a * kTile, kTile, strip},
+                              &narrow[(t + b - first) * kTile], weighted + b * kStrip * kTile);
+          }
+          loops_.inner_products({weighted, kStrip * kTile, strip},
+                                {tile(t) + a * kTile, stride_, size - a}, band, sums + a * size + a,
+                                size);
+        }
+      }
+    });
+  }
+
+ private:
+  static constexpr Index kReadWork = 8;
+
+  T* tile(Index t) const { return values_.data() + t * stride_; }
+  T at(Index row, Index column) const { return tile(row / kTile)[column * kTile + row % kTile]; }
+  double work(Index each) const { return static_cast<double>(tiles_ * kTile * columns_ * each); }
+  // A smaller residual is rounding error.
+  double floor(Index row) const {
+    return 300 * std::numeric_limits<T>::epsilon() * kernel_.diagonal()[row];
+  }
+
+  template <typename Body>
+  Doubles sum_over_bands(Index size, double work, const Body& body) const {
+    const Index tasks =
+        std::clamp<Index>(tiles_ / (2 * kBand), 1, std::clamp<Index>(4000000 / size, 2, kSumTasks));
+    std::vector<Doubles> sums(tasks);
+    kernel_.runtime().parallel_for(tasks, work, [&](Index task) {
+      const Index first = task * tiles_ / tasks;
+      sums[task].resize(size);
+      body(first, (task + 1) * tiles_ / tasks - first, sums[task].data());
+    });
+    for (Index task = 1; task < tasks; ++task) {
+      for (Index i = 0; i < size; ++i) sums[0][i] += sums[task][i];
+    }
+    return std::move(sums[0]);
+  }
+
+  bool add_columns(const Indices& pivots) {
+    const Index count = size_of(pivots);
+    const Index old = columns_ - 1;
+    kernel_.fill(sequence(kernel_.size()), pivots,
+                 BlockLayout<T>{tile(0) + columns_ * kTile, kTile, stride_});
+
+    // The pivots' own rows of L, both as rows and as a tile, give their block of K - L L'.
+    std::vector<T> rows(count * old);
+    std::vector<T> as_tile(std::max(old, count) * kTile);
+    for (Index p = 0; p < count; ++p) {
+      for (Index k = 0; k < old; ++k)
+        rows[p * old + k] = as_tile[k * kTile + p] = at(pivots[p], k + 1);
+    }
+    alignas(64) T explained[kBlock * kTile];
+    loops_.products(as_tile.data(), old, {rows.data(), old, count}, explained, kTile);
+    std::vector<Doubles> block(count, Doubles(count));
+    Doubles floors(count);
+    for (Index p = 0; p < count; ++p) {
+      floors[p] = floor(pivots[p]);
+      for (Index q = 0; q < count; ++q)
+        block[p][q] = at(pivots[p], columns_ + q) - explained[p * kTile + q];
+    }
+    std::vector<T> transform;
+    for (const Doubles& row : inverse_factor(block, floors))
+      transform.insert(transform.end(), row.begin(), row.end());
+    const Index added = size_of(transform) / std::max<Index>(count, 1);
+
+    kernel_.runtime().parallel_for(tiles_, work(count), [&](Index t) {
+      alignas(64) T rest[kBlock * kTile];
+      T* fresh = tile(t) + columns_ * kTile;
+      loops_.products(tile(t) + kTile, old, {rows.data(), old, count}, rest, kTile);
+      for (Index i = 0; i < count * kTile; i += kTile) {
+        for (Index r = 0; r < kTile; ++r) rest[i + r] = fresh[i + r] - rest[i + r];
+      }
+      loops_.products(rest, count, {transform.data(), count, added}, fresh, kTile);
+      T squares[kTile] = {};
+      for (Index k = 0; k < added; ++k) {
+        for (Index r = 0; r < kTile; ++r) squares[r] += fresh[k * kTile + r] * fresh[k * kTile + r];
+      }
+      for (Index i = t * kTile; i < std::min((t + 1) * kTile, kernel_.size()); ++i) {
+        residual_[i] = std::max(0.0, residual_[i] - squares[i % kTile]);
+      }
+    });
+    columns_ += added;
+    return added > 0;
+  }
+
+  const KernelMatrix& kernel_;
+  const simd::Loops<T>& loops_ = simd::loops<T>();
+  Index tiles_;
+  Index capacity_;
+  Index stride_;
+  Index columns_ = 1;
+  Buffer<T> values_;
+  Doubles residual_;
+};
+
+}  // namespace
+
+std::unique_ptr<LowRank> LowRank::make(const KernelMatrix& kernel, Index max_columns,
+                                       Precision precision) {
+  if (precision == Precision::kSingle)
+    return std::make_unique<TiledLowRank<float>>(kernel, max_columns);
+  return std::make_unique<TiledLowRank<double>>(kernel, max_columns);
+}
+
+}  // namespace sturdy
