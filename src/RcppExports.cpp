@@ -11,6 +11,29 @@ Rcpp::Rostream<true>&  Rcpp::Rcout = Rcpp::Rcpp_cout_get();
 Rcpp::Rostream<false>& Rcpp::Rcerr = Rcpp::Rcpp_cerr_get();
 #endif
 
+// native_loss_curve
+Rcpp::List native_loss_curve(const Rcpp::List& loss, const std::vector<double>& v, bool classification);
+RcppExport SEXP _sturdysvm_native_loss_curve(SEXP lossSEXP, SEXP vSEXP, SEXP classificationSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type loss(lossSEXP);
+    Rcpp::traits::input_parameter< const std::vector<double>& >::type v(vSEXP);
+    Rcpp::traits::input_parameter< bool >::type classification(classificationSEXP);
+    rcpp_result_gen = Rcpp::wrap(native_loss_curve(loss, v, classification));
+    return rcpp_result_gen;
+END_RCPP
+}
+// native_loss_traits
+Rcpp::List native_loss_traits(const Rcpp::List& loss, bool classification);
+RcppExport SEXP _sturdysvm_native_loss_traits(SEXP lossSEXP, SEXP classificationSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type loss(lossSEXP);
+    Rcpp::traits::input_parameter< bool >::type classification(classificationSEXP);
+    rcpp_result_gen = Rcpp::wrap(native_loss_traits(loss, classification));
+    return rcpp_result_gen;
+END_RCPP
+}
 // native_instruction_sets
 std::vector<std::string> native_instruction_sets();
 RcppExport SEXP _sturdysvm_native_instruction_sets() {
@@ -32,6 +55,8 @@ END_RCPP
 }
 
 static const R_CallMethodDef CallEntries[] = {
+    {"_sturdysvm_native_loss_curve", (DL_FUNC) &_sturdysvm_native_loss_curve, 3},
+    {"_sturdysvm_native_loss_traits", (DL_FUNC) &_sturdysvm_native_loss_traits, 2},
     {"_sturdysvm_native_instruction_sets", (DL_FUNC) &_sturdysvm_native_instruction_sets, 0},
     {"_sturdysvm_native_use_instruction_set", (DL_FUNC) &_sturdysvm_native_use_instruction_set, 1},
     {NULL, NULL, 0}
