@@ -17,3 +17,19 @@ native_use_instruction_set <- function(name) {
     .Call(`_sturdysvm_native_use_instruction_set`, name)
 }
 
+native_wild_index_periods <- function(stocks, index, threshold, threads) {
+    .Call(`_sturdysvm_native_wild_index_periods`, stocks, index, threshold, threads)
+}
+
+native_wild_cells <- function(stocks, index, threshold, threads) {
+    .Call(`_sturdysvm_native_wild_cells`, stocks, index, threshold, threads)
+}
+
+native_tracking_risk <- function(stocks, index, shrunk, downside, threads) {
+    .Call(`_sturdysvm_native_tracking_risk`, stocks, index, shrunk, downside, threads)
+}
+
+native_select_stocks <- function(risk_fields, mandate_fields, chosen, restarts) {
+    .Call(`_sturdysvm_native_select_stocks`, risk_fields, mandate_fields, chosen, restarts)
+}
+

@@ -53,12 +53,69 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// native_wild_index_periods
+SEXP native_wild_index_periods(SEXP stocks, SEXP index, double threshold, int threads);
+RcppExport SEXP _sturdysvm_native_wild_index_periods(SEXP stocksSEXP, SEXP indexSEXP, SEXP thresholdSEXP, SEXP threadsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type stocks(stocksSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type index(indexSEXP);
+    Rcpp::traits::input_parameter< double >::type threshold(thresholdSEXP);
+    Rcpp::traits::input_parameter< int >::type threads(threadsSEXP);
+    rcpp_result_gen = Rcpp::wrap(native_wild_index_periods(stocks, index, threshold, threads));
+    return rcpp_result_gen;
+END_RCPP
+}
+// native_wild_cells
+SEXP native_wild_cells(SEXP stocks, SEXP index, double threshold, int threads);
+RcppExport SEXP _sturdysvm_native_wild_cells(SEXP stocksSEXP, SEXP indexSEXP, SEXP thresholdSEXP, SEXP threadsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type stocks(stocksSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type index(indexSEXP);
+    Rcpp::traits::input_parameter< double >::type threshold(thresholdSEXP);
+    Rcpp::traits::input_parameter< int >::type threads(threadsSEXP);
+    rcpp_result_gen = Rcpp::wrap(native_wild_cells(stocks, index, threshold, threads));
+    return rcpp_result_gen;
+END_RCPP
+}
+// native_tracking_risk
+SEXP native_tracking_risk(SEXP stocks, SEXP index, bool shrunk, bool downside, int threads);
+RcppExport SEXP _sturdysvm_native_tracking_risk(SEXP stocksSEXP, SEXP indexSEXP, SEXP shrunkSEXP, SEXP downsideSEXP, SEXP threadsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type stocks(stocksSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type index(indexSEXP);
+    Rcpp::traits::input_parameter< bool >::type shrunk(shrunkSEXP);
+    Rcpp::traits::input_parameter< bool >::type downside(downsideSEXP);
+    Rcpp::traits::input_parameter< int >::type threads(threadsSEXP);
+    rcpp_result_gen = Rcpp::wrap(native_tracking_risk(stocks, index, shrunk, downside, threads));
+    return rcpp_result_gen;
+END_RCPP
+}
+// native_select_stocks
+SEXP native_select_stocks(SEXP risk_fields, SEXP mandate_fields, SEXP chosen, int restarts);
+RcppExport SEXP _sturdysvm_native_select_stocks(SEXP risk_fieldsSEXP, SEXP mandate_fieldsSEXP, SEXP chosenSEXP, SEXP restartsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type risk_fields(risk_fieldsSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type mandate_fields(mandate_fieldsSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type chosen(chosenSEXP);
+    Rcpp::traits::input_parameter< int >::type restarts(restartsSEXP);
+    rcpp_result_gen = Rcpp::wrap(native_select_stocks(risk_fields, mandate_fields, chosen, restarts));
+    return rcpp_result_gen;
+END_RCPP
+}
 
 static const R_CallMethodDef CallEntries[] = {
     {"_sturdysvm_native_loss_curve", (DL_FUNC) &_sturdysvm_native_loss_curve, 3},
     {"_sturdysvm_native_loss_traits", (DL_FUNC) &_sturdysvm_native_loss_traits, 2},
     {"_sturdysvm_native_instruction_sets", (DL_FUNC) &_sturdysvm_native_instruction_sets, 0},
     {"_sturdysvm_native_use_instruction_set", (DL_FUNC) &_sturdysvm_native_use_instruction_set, 1},
+    {"_sturdysvm_native_wild_index_periods", (DL_FUNC) &_sturdysvm_native_wild_index_periods, 4},
+    {"_sturdysvm_native_wild_cells", (DL_FUNC) &_sturdysvm_native_wild_cells, 4},
+    {"_sturdysvm_native_tracking_risk", (DL_FUNC) &_sturdysvm_native_tracking_risk, 5},
+    {"_sturdysvm_native_select_stocks", (DL_FUNC) &_sturdysvm_native_select_stocks, 4},
     {NULL, NULL, 0}
 };
 

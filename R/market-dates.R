@@ -1,0 +1,93 @@
+# Dates in tables of prices or returns.
+
+iso_date_pattern <- "^\\d{4}-\\d{2}-\\d{2}([T ]\\d{2}:\\d{2}(:\\d{2}(\\.\\d+)?)?Z?)?$"
+date_name_pattern <- "(^|[^a-z])(dates?|datetime|timestamp)([^a-z]|$)"
+date_like_pattern <- "^\\d{1,4}[-/. ]+[[:alnum:]]+[-/. ]+\\d{2,4}|^[[:alpha:]]{3,}.*\\d{4}$"
+
+is_date_column <- function(column, name) {
+  if (inherits(column, c("Date", "POSIXt", "yearmon", "yearqtr"))) {
+    return(TRUE)
+  }
+  if (is.numeric(column)) {
+    return(is_compact_date(column))
+  }
+  text <- trimws(column)
+  text <- text[!is.na(text) & nzchar(text)]
+  length(text) > 0L && (is_date_name(name) || mean(grepl(date_like_pattern, text)) > 0.5)
+}
+
+is_date_name <- function(name) grepl(date_name_pattern, name, ignore.case = TRUE)
+
+# Whole numbers such as 20240131, which would otherwise pass for prices.
+is_compact_date <- function(numbers) {
+  numbers <- numbers[!is.na(numbers)]
+  length(numbers) > 0L && all(numbers > 18e6 & numbers < 22e6 & numbers %% 1 == 0) &&
+    !anyNA(as.Date(sprintf("%.0f", numbers), "%Y%m%d"))
+}
+
+# Returns a Date, or a POSIXct when a day has several times. Blanks become NA.
+as_dates <- function(values, where) {
+  if (inherits(values, c("yearmon", "yearqtr"))) values <- zoo::as.Date(values, frac = 1)
+  if (inherits(values, "Date")) {
+    return(.Date(floor(as.double(values))))
+  }
+  if (!inherits(values, "POSIXt")) values <- parse_times(values, where)
+  days <- as.Date(as.POSIXlt(values))
+  times <- as.POSIXct(values)
+  if (length(unique(days)) < length(unique(times))) times else days
+}
+
+parse_times <- function(values, where) {
+  if (is.numeric(values) && is_compact_date(values)) {
+    return(as.POSIXct(sprintf("%.0f", values), "UTC", format = "%Y%m%d"))
+  }
+  text <- trimws(values)
+  padded <- paste0(sub("Z", "", chartr("T", " ", text)), ifelse(nchar(text) > 10L, ":00", " 0:0:0"))
+  times <- as.POSIXct(padded, "UTC", format = "%Y-%m-%d %H:%M:%OS")
+  unread <- text[!is.na(text) & nzchar(text) & (is.na(times) | !grepl(iso_date_pattern, text))]
+  if (length(unread) > 0L) {
+    stop_sturdy("dates", c(
+      "{where} has {.val {unread[1L]}}, which is not a date in the ISO form 2024-01-31.",
+      i = "Convert it with {.fn as.Date}, as in {.code as.Date(dates, format = \"%d/%m/%Y\")}."
+    ))
+  }
+  times
+}
+
+# Row names count as dates when they look like dates.
+dates_in_labels <- function(labels, arg) {
+  if (is.character(labels) && grepl(date_like_pattern, labels[1L])) {
+    as_dates(labels, sprintf("The row labelling of `%s`", arg))
+  }
+}
+
+check_dates <- function(dates, arg) {
+  if (anyNA(dates)) {
+    stop_sturdy("dates", c(
+      "Row {which(is.na(dates))[1L]} of {.arg {arg}} has values but no date.",
+      i = "Fill in the date or remove the row."
+    ))
+  }
+  if (anyDuplicated(dates) > 0L) stop_repeated_date(dates, arg)
+}
+
+stop_repeated_date <- function(dates, arg) {
+  stop_sturdy("dates", c(
+    "{.arg {arg}} has the date {format(dates[anyDuplicated(dates)])} more than once.",
+    i = "Keep one row per date. Reshape a long table to one column per stock."
+  ))
+}
+
+# The usual number of periods in a year for dates this far apart.
+infer_periods_per_year <- function(dates) {
+  if (!inherits(dates, "Date")) {
+    inform_sturdy("annualised", c(
+      "Without daily or slower dates, annual figures assume 252 periods a year.",
+      i = "Set {.arg periods_per_year} if that is wrong."
+    ))
+    return(252)
+  }
+  gap <- stats::median(diff(as.double(dates)))
+  has_weekends <- mean(as.POSIXlt(dates)$wday %in% c(0L, 6L)) > 0.25
+  if (gap > 1) max(1, round(365.25 / gap)) else if (has_weekends) 365 else 252
+}

@@ -1,0 +1,140 @@
+# Turns any table of series into list(values, dates, named): a double matrix with unique column
+# names, in the order given, and its dates or NULL.
+
+as_series_table <- function(x, arg) {
+  table <- if (inherits(x, "zoo")) {
+    zoo_table(x, arg)
+  } else if (is.data.frame(x)) {
+    frame_table(x, arg)
+  } else if (is.matrix(x) && is.character(x)) {
+    frame_table(as.data.frame(x), arg)
+  } else if ((is.numeric(x) || is.logical(x)) && length(dim(x)) <= 2L) {
+    values <- as.matrix(x)
+    list(values = values, dates = dates_in_labels(rownames(values), arg))
+  } else {
+    stop_argument(arg, "a numeric matrix or vector, a data frame, or an xts or zoo series", x)
+  }
+  labels <- colnames(table$values)
+  table$named <- !is.null(labels)
+  table$values <- matrix(as.double(table$values), nrow(table$values), ncol(table$values))
+  colnames(table$values) <- series_names(labels, table$values, arg)
+  refuse_non_series(table$values, arg)
+  table
+}
+
+zoo_table <- function(x, arg) {
+  # Without its package loaded, an xts series gives its dates as bare seconds.
+  loadNamespace(if (inherits(x, "xts")) "xts" else "zoo")
+  times <- zoo::index(x)
+  values <- zoo::coredata(x)
+  if (is.character(values)) stop_text_column(values, "its values", arg)
+  if (is.null(dim(values))) dim(values) <- c(length(values), 1L)
+  dated <- is_date_column(times, "")
+  list(values = values, dates = if (dated) as_dates(times, sprintf("The index of `%s`", arg)))
+}
+
+frame_table <- function(x, arg) {
+  columns <- as.list(x)
+  # Only a column that starts with a small number can be passed without a closer look.
+  plain <- vapply(columns, function(v) is.numeric(v) && !is.object(v) && isTRUE(v[1L] < 18e6), NA)
+  dated <- !plain
+  dated[!plain] <- as.logical(Map(is_date_column, columns[!plain], names(x)[!plain]))
+  dated <- which(dated | is_date_name(names(x)))
+  if (length(dated) > 1L) {
+    stop_sturdy("dates", c(
+      "{.arg {arg}} has several date columns: {.field {names(x)[dated]}}.",
+      i = "Keep one."
+    ))
+  }
+  dates <- if (length(dated) == 1L) {
+    as_dates(columns[[dated]], sprintf("Column `%s` of `%s`", names(x)[dated], arg))
+  } else {
+    dates_in_labels(attr(x, "row.names"), arg)
+  }
+  for (j in setdiff(which(!plain), dated)) {
+    columns[[j]] <- column_numbers(columns[[j]], names(x)[j], dates, arg)
+  }
+  labels <- names(x)[!seq_along(x) %in% dated]
+  values <- as.double(unlist(columns[!seq_along(x) %in% dated], use.names = FALSE))
+  if (length(values) != nrow(x) * length(labels)) {
+    stop_sturdy("data", c("{.arg {arg}} has a matrix as a column.", i = "Give one per series."))
+  }
+  list(values = matrix(values, nrow(x), length(labels), dimnames = list(NULL, labels)), dates = dates)
+}
+
+column_numbers <- function(column, name, dates, arg) {
+  if (is.numeric(column) || is.logical(column)) {
+    return(as.double(column))
+  }
+  is_long <- anyDuplicated(dates, incomparables = NA) > 0L
+  if (is_long) stop_repeated_date(dates[!is.na(dates)], arg)
+  stop_text_column(column, sprintf("column `%s`", name), arg)
+}
+
+stop_text_column <- function(column, where, arg) {
+  text <- as.character(column)
+  text <- text[!is.na(text) & nzchar(text)]
+  text <- c(text[is.na(suppressWarnings(as.double(text)))], text)
+  stop_sturdy("text", c(
+    "{.arg {arg}} has text, such as {.val {text[1L]}}, in {where}.",
+    i = "Convert it to numbers or remove it. Readers have options for the decimal mark and for
+         the spellings of a missing value."
+  ))
+}
+
+series_names <- function(labels, values, arg) {
+  labels <- labels %||% character(ncol(values))
+  blank <- is.na(labels) | !nzchar(labels)
+  labels[blank] <- paste0("V", which(blank))
+  for (j in which(duplicated(labels))) {
+    if (!identical(values[, j], values[, match(labels[j], labels)])) {
+      stop_sturdy("data", c(
+        "{.arg {arg}} has different columns with the same name, {.field {labels[j]}}.",
+        i = "Rename or remove one."
+      ))
+    }
+  }
+  make.unique(labels)
+}
+
+refuse_non_series <- function(values, arg) {
+  if (any(is.infinite(values))) {
+    cell <- which(is.infinite(values), arr.ind = TRUE)[1L, ]
+    stop_sturdy("data", c(
+      "{.arg {arg}} is infinite in row {cell[1L]} of column {.field {colnames(values)[cell[2L]]}}.",
+      i = "Correct it, or write NA if it is unknown."
+    ))
+  }
+  if (nrow(values) < 5L) {
+    return(invisible())
+  }
+  for (j in which(abs(values[2L, ] - values[1L, ]) == 1 | values[1L, ] > 18e6)) {
+    steps <- diff(values[, j])
+    if (isTRUE(all(steps == 1) || all(steps == -1)) || is_compact_date(values[, j])) {
+      stop_sturdy("data", c(
+        "Column {.field {colnames(values)[j]}} of {.arg {arg}} holds row numbers or dates.",
+        i = "Remove it, or make it a Date column of a data frame."
+      ))
+    }
+  }
+}
+
+table_rows <- function(table, rows) {
+  table$values <- table$values[rows, , drop = FALSE]
+  table$index <- table$index[rows]
+  table$dates <- table$dates[rows]
+  table
+}
+
+# Oldest first, without the blank rows that spreadsheets leave.
+in_date_order <- function(table, arg) {
+  if (is.null(table$dates)) {
+    return(table)
+  }
+  if (anyNA(table$dates)) {
+    blank <- is.na(table$dates) & rowSums(!is.na(cbind(table$values, table$index))) == 0L
+    table <- table_rows(table, !blank)
+  }
+  check_dates(table$dates, arg)
+  if (is.unsorted(table$dates)) table_rows(table, order(table$dates)) else table
+}

@@ -1,0 +1,78 @@
+#include "core/tracking/cleaning.h"
+
+#include <algorithm>
+#include <cmath>
+
+namespace sturdy::tracking {
+namespace {
+
+constexpr double kMadToSd = 1.4826;
+constexpr double kWorkPerMedianValue = 30;
+// With fewer stocks, their median says nothing about the market.
+constexpr Index kStocksForConsensus = 5;
+
+// Least squares on the periods in which the stock stays near the index.
+double robust_beta(const Vector& stock, const Vector& index) {
+  const Vector gaps = stock - index;
+  const double limit = 5 * robust_scale(gaps);
+  double cross = 0;
+  double square = 0;
+  for (Index t = 0; t < gaps.size(); ++t) {
+    if (!(std::abs(gaps[t]) <= limit)) continue;
+    cross += stock[t] * index[t];
+    square += index[t] * index[t];
+  }
+  return square > 0 ? cross / square : 1;
+}
+
+}  // namespace
+
+double median(const Vector& values) {
+  Doubles seen(values.data(), values.data() + values.size());
+  seen.erase(std::remove_if(seen.begin(), seen.end(), [](double v) { return std::isnan(v); }),
+             seen.end());
+  if (seen.empty()) return 0;
+  const auto middle = seen.begin() + size_of(seen) / 2;
+  std::nth_element(seen.begin(), middle, seen.end());
+  return *middle;
+}
+
+double robust_scale(const Vector& values) { return kMadToSd * median(values.cwiseAbs()); }
+
+Indices wild_index_periods(const Market& market, double threshold, const Runtime& runtime) {
+  if (market.stocks.cols() < kStocksForConsensus) return {};
+  Vector gaps(market.index.size());
+  const double work = kWorkPerMedianValue * static_cast<double>(market.stocks.size());
+  runtime.parallel_for(gaps.size(), work, [&](Index t) {
+    gaps[t] = market.index[t] - median(market.stocks.row(t).transpose());
+  });
+  const double scale = std::max(robust_scale(gaps), robust_scale(market.index) / 4);
+  Indices wild;
+  for (Index t = 0; t < gaps.size(); ++t) {
+    if (scale > 0 && std::abs(gaps[t]) > threshold * scale) wild.push_back(t);
+  }
+  return wild;
+}
+
+Indices wild_cells(const Market& market, double threshold, const Runtime& runtime) {
+  Matrix residuals = market.stocks;
+  Vector scales(residuals.cols());
+  const double work = 2 * kWorkPerMedianValue * static_cast<double>(residuals.size());
+  runtime.parallel_for(residuals.cols(), work, [&](Index j) {
+    residuals.col(j) -= robust_beta(residuals.col(j), market.index) * market.index;
+    scales[j] = robust_scale(residuals.col(j));
+  });
+  // A stock that seldom trades has almost no spread, yet its moves are real.
+  const double least_scale = std::max(median(scales) / 2, robust_scale(market.index) / 4);
+
+  Indices wild;
+  for (Index j = 0; least_scale > 0 && j < residuals.cols(); ++j) {
+    const double limit = threshold * std::max(scales[j], least_scale);
+    for (Index t = 0; t < residuals.rows(); ++t) {
+      if (std::abs(residuals(t, j)) > limit) wild.push_back(j * residuals.rows() + t);
+    }
+  }
+  return wild;
+}
+
+}  // namespace sturdy::tracking

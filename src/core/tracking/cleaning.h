@@ -1,0 +1,29 @@
+#ifndef STURDYSVM_CORE_TRACKING_CLEANING_H_
+#define STURDYSVM_CORE_TRACKING_CLEANING_H_
+
+#include "core/tracking/algebra.h"
+
+namespace sturdy::tracking {
+
+// Returns with a row per period and a column per stock. NaN marks a missing one.
+struct Market {
+  Matrix stocks;
+  Vector index;
+};
+
+// The median of the values that are not NaN, or 0 if there is none.
+double median(const Vector& values);
+
+// The median absolute value, scaled to estimate the standard deviation of a normal variable.
+double robust_scale(const Vector& values);
+
+// The periods whose index return is more than `threshold` robust deviations from the median stock.
+Indices wild_index_periods(const Market& market, double threshold, const Runtime& runtime);
+
+// The positions, counted down the columns, of returns that are more than `threshold` robust
+// deviations from the stock's regression on the index.
+Indices wild_cells(const Market& market, double threshold, const Runtime& runtime);
+
+}  // namespace sturdy::tracking
+
+#endif  // STURDYSVM_CORE_TRACKING_CLEANING_H_

@@ -1,0 +1,100 @@
+#include "core/tracking/moves.h"
+
+#include <algorithm>
+#include <cmath>
+#include <queue>
+#include <utility>
+
+namespace sturdy::tracking {
+namespace {
+
+// The feasible moves with the lowest bounds so far.
+class Shortlist {
+ public:
+  Shortlist(Feasibility feasibility, Index capacity, double threshold)
+      : feasibility_(std::move(feasibility)), capacity_(capacity), threshold_(threshold) {}
+
+  double threshold() const { return threshold_; }
+
+  void offer(Move move, double bound) {
+    if (!(bound < threshold_) || feasibility_.violation(move) > 0) return;
+    entries_.push({move, bound});
+    if (size_of(entries_) > capacity_) entries_.pop();
+    if (size_of(entries_) == capacity_) threshold_ = entries_.top().bound;
+  }
+
+  std::vector<Move> take() {
+    std::vector<Move> moves(entries_.size());
+    for (; !entries_.empty(); entries_.pop()) moves[entries_.size() - 1] = entries_.top().move;
+    return moves;
+  }
+
+ private:
+  struct Entry {
+    Move move;
+    double bound;
+    bool operator<(const Entry& other) const { return bound < other.bound; }
+  };
+  Feasibility feasibility_;
+  Index capacity_;
+  double threshold_;
+  std::priority_queue<Entry> entries_;
+};
+
+// The least of curvature t^2 / 2 + slope t + price * (added turnover) over the stock's weights t.
+double best_purchase(Index stock, double curvature, double slope, double price,
+                     const Mandate& mandate) {
+  const double current = mandate.current[stock];
+  const double excess = -slope / curvature - current;
+  const double traded = std::copysign(std::max(std::abs(excess) - price / curvature, 0.0), excess);
+  const double weight = std::clamp(current + traded, mandate.lower[stock], mandate.upper[stock]);
+  return weight * (curvature * weight / 2 + slope) +
+         price * (std::abs(weight - current) - std::abs(current));
+}
+
+}  // namespace
+
+std::vector<Move> promising_moves(const Portfolio& portfolio, const Vector& gradient,
+                                  const Hedges& hedges, const Mandate& mandate, bool may_sell,
+                                  Index count) {
+  Vector slopes = gradient;
+  for (Index j = 0; j < slopes.size(); ++j) slopes[j] += portfolio.sector_prices[mandate.sector[j]];
+  std::vector<bool> held(slopes.size());
+  for (const Index stock : portfolio.stocks) held[stock] = true;
+  Indices buys;
+  for (Index j = 0; j < slopes.size(); ++j) {
+    if (!held[j]) buys.push_back(j);
+  }
+  const Vector variances = hedges.unexplained().cwiseMax(1e-300);
+  const double price = portfolio.turnover_price;
+  Shortlist shortlist({mandate, portfolio.stocks}, count, -1e-9 * portfolio.objective);
+
+  if (size_of(portfolio.stocks) < mandate.max_stocks) {
+    for (const Index buy : buys) {
+      shortlist.offer({kNoStock, buy},
+                      best_purchase(buy, variances[buy], slopes[buy], price, mandate));
+    }
+  }
+  for (Index i = 0; may_sell && i < size_of(portfolio.stocks); ++i) {
+    const Index sell = portfolio.stocks[i];
+    if (mandate.is_required(sell)) continue;
+    const double weight = portfolio.weights[i];
+    const double current = mandate.current[sell];
+    const double uniqueness = hedges.uniqueness(sell);
+    const double sale = weight * (uniqueness * weight / 2 - slopes[sell]) +
+                        price * (std::abs(current) - std::abs(weight - current));
+    shortlist.offer({sell, kNoStock}, sale);
+    const Vector& shares = hedges.coefficients(sell);
+    for (const Index buy : buys) {
+      const double curvature = variances[buy] + uniqueness * shares[buy] * shares[buy];
+      const double slope = slopes[buy] - uniqueness * weight * shares[buy];
+      // Most pairs fail even with no limit on the weight, which needs no division to see.
+      const double margin = sale - price * std::abs(mandate.current[buy]) - shortlist.threshold();
+      if (slope * slope < 2 * curvature * margin) continue;
+      shortlist.offer({sell, buy}, sale + best_purchase(buy, curvature, slope, price, mandate));
+    }
+  }
+  return shortlist.take();
+}
+
+}  // namespace sturdy::tracking

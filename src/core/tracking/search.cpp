@@ -1,0 +1,154 @@
+#include "core/tracking/search.h"
+
+#include <algorithm>
+#include <random>
+#include <utility>
+
+#include "core/tracking/moves.h"
+
+namespace sturdy::tracking {
+namespace {
+
+// Moves tried exactly before a portfolio counts as a local optimum.
+constexpr Index kShortlistLength = 32;
+constexpr double kBudgetStiffness = 100;
+
+Indices in_decreasing_order(const Vector& scores) {
+  Indices order = sequence(scores.size());
+  std::stable_sort(order.begin(), order.end(),
+                   [&](Index a, Index b) { return scores[a] > scores[b]; });
+  return order;
+}
+
+class Search {
+ public:
+  Search(const Risk& risk, const Mandate& mandate, const Runtime& runtime)
+      : risk_(risk),
+        mandate_(mandate),
+        runtime_(runtime),
+        quadratic_(risk, Vector::Ones(risk.target.size()), sequence(mandate.stock_count())),
+        stiffness_(mandate.budget_lower == mandate.budget_upper
+                       ? kBudgetStiffness * quadratic_.diagonal().mean()
+                       : 0),
+        hedges_(quadratic_, stiffness_),
+        preference_(in_decreasing_order(2 * quadratic_.linear() - quadratic_.diagonal())) {}
+
+  // The required stocks, then as many of the wanted ones as there is room for.
+  Indices admit(const Indices& wanted) const {
+    Indices stocks = mandate_.required;
+    for (const Index stock : wanted) {
+      if (size_of(stocks) == mandate_.max_stocks) break;
+      if (!mandate_.is_required(stock)) stocks.push_back(stock);
+    }
+    return stocks;
+  }
+
+  // Forward selection, heeding only the budget and the signs that weights may have.
+  Indices fill(const Indices& stocks, const Indices& barred) {
+    hedges_.hold(stocks);
+    std::vector<bool> closed(mandate_.stock_count());
+    for (const Index stock : stocks) closed[stock] = true;
+    for (const Index stock : barred) closed[stock] = true;
+    const Vector pull = quadratic_.linear().array() + stiffness_ * mandate_.budget_upper;
+    while (size_of(hedges_.held()) < mandate_.max_stocks) {
+      runtime_.check_interrupt();
+      const Vector pulls = hedges_.hedged_slopes(pull);
+      Index best = kNoStock;
+      double best_gain = 0;
+      for (Index j = 0; j < pulls.size(); ++j) {
+        if (closed[j] || (pulls[j] < 0 && mandate_.lower[j] >= 0)) continue;
+        const double gain = pulls[j] * pulls[j] / hedges_.unexplained()[j];
+        if (gain > best_gain) {
+          best_gain = gain;
+          best = j;
+        }
+      }
+      if (best == kNoStock) break;
+      hedges_.add(best);
+      closed[best] = true;
+    }
+    return hedges_.held();
+  }
+
+  // Repairs the set, then makes improving moves until there is none.
+  Portfolio descend(Indices stocks, bool may_sell = true) {
+    if (!repair(mandate_, preference_, stocks, runtime_)) return {};
+    Portfolio portfolio = allocate(stocks, risk_, quadratic_, mandate_, runtime_);
+    while (portfolio.feasible() && improve(portfolio, may_sell)) runtime_.check_interrupt();
+    return portfolio;
+  }
+
+ private:
+  bool improve(Portfolio& portfolio, bool may_sell) {
+    if (risk_.one_sided > 0) {
+      quadratic_ = Quadratic(risk_, risk_.counted(portfolio.stocks, portfolio.weights),
+                             sequence(mandate_.stock_count()));
+      hedges_ = Hedges(quadratic_, stiffness_);
+    }
+    hedges_.hold(portfolio.stocks);
+    const Vector gradient = quadratic_.gradient(portfolio.stocks, portfolio.weights);
+    for (const Move move :
+         promising_moves(portfolio, gradient, hedges_, mandate_, may_sell, kShortlistLength)) {
+      Portfolio moved =
+          allocate(after_move(portfolio.stocks, move), risk_, quadratic_, mandate_, runtime_);
+      if (moved.objective < portfolio.objective * (1 - 1e-9)) {
+        portfolio = std::move(moved);
+        return true;
+      }
+    }
+    return false;
+  }
+
+  const Risk& risk_;
+  const Mandate& mandate_;
+  const Runtime& runtime_;
+  Quadratic quadratic_;
+  double stiffness_;
+  Hedges hedges_;
+  Indices preference_;
+};
+
+Indices largest_holdings(const Vector& current) {
+  Indices order = in_decreasing_order(current.cwiseAbs());
+  order.resize((current.array() != 0).count());
+  return order;
+}
+
+}  // namespace
+
+Portfolio select_by_swaps(const Risk& risk, const Mandate& mandate, Index restarts,
+                          const Runtime& runtime) {
+  Search search(risk, mandate, runtime);
+  Portfolio best = search.descend(search.fill(mandate.required, {}));
+  const auto consider = [&](const Indices& stocks) {
+    Portfolio found = search.descend(stocks);
+    if (found.objective < best.objective * (1 - 1e-9)) best = std::move(found);
+  };
+  if (mandate.counts_turnover() || !best.feasible()) {
+    consider(search.admit(largest_holdings(mandate.current)));
+  }
+
+  // A fixed stream, drawing by rank of weight, so that neither a seed nor column order matters.
+  std::minstd_rand random;
+  for (Index round = 0; round < restarts && best.feasible(); ++round) {
+    Indices kept = gather(best.stocks, in_decreasing_order(best.weights));
+    Indices barred;
+    const Index replaced = 2 + round % std::clamp<Index>(size_of(kept) / 2, 2, 8);
+    for (Index draw = 0; draw < replaced && !kept.empty(); ++draw) {
+      const Index stock = kept[random() % kept.size()];
+      if (mandate.is_required(stock)) continue;
+      barred.push_back(stock);
+      kept = after_move(kept, {stock, kNoStock});
+    }
+    consider(search.fill(kept, barred));
+  }
+  return best;
+}
+
+Portfolio refit_selection(const Indices& chosen, const Risk& risk, const Mandate& mandate,
+                          const Runtime& runtime) {
+  Search search(risk, mandate, runtime);
+  return search.descend(search.admit(chosen), /*may_sell=*/false);
+}
+
+}  // namespace sturdy::tracking
