@@ -19,11 +19,11 @@
 
 \method{as.data.frame}{sturdy_backtest}(x, row.names = NULL, optional = FALSE, ...)
 
-tidy.sturdy_backtest(x, ...)
+\method{tidy}{sturdy_backtest}(x, ...)
 
-glance.sturdy_backtest(x, ...)
+\method{glance}{sturdy_backtest}(x, ...)
 
-augment.sturdy_backtest(x, ...)
+\method{augment}{sturdy_backtest}(x, ...)
 }
 \arguments{
 \item{object, x}{A result of \code{\link[=backtest_index]{backtest_index()}}.}

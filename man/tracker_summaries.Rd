@@ -10,11 +10,11 @@
 \usage{
 \method{summary}{sturdy_tracker}(object, ...)
 
-tidy.sturdy_tracker(x, ...)
+\method{tidy}{sturdy_tracker}(x, ...)
 
-glance.sturdy_tracker(x, ...)
+\method{glance}{sturdy_tracker}(x, ...)
 
-augment.sturdy_tracker(x, newdata = NULL, index = NULL, input = NULL, ...)
+\method{augment}{sturdy_tracker}(x, newdata = NULL, index = NULL, input = NULL, ...)
 }
 \arguments{
 \item{object, x}{A result of \code{\link[=track_index]{track_index()}}.}

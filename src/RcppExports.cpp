@@ -11,6 +11,73 @@ Rcpp::Rostream<true>&  Rcpp::Rcout = Rcpp::Rcpp_cout_get();
 Rcpp::Rostream<false>& Rcpp::Rcerr = Rcpp::Rcpp_cerr_get();
 #endif
 
+// native_nonfinite_columns
+std::vector<int> native_nonfinite_columns(SEXP x);
+RcppExport SEXP _sturdysvm_native_nonfinite_columns(SEXP xSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type x(xSEXP);
+    rcpp_result_gen = Rcpp::wrap(native_nonfinite_columns(x));
+    return rcpp_result_gen;
+END_RCPP
+}
+// native_varying_columns
+std::vector<bool> native_varying_columns(SEXP x);
+RcppExport SEXP _sturdysvm_native_varying_columns(SEXP xSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type x(xSEXP);
+    rcpp_result_gen = Rcpp::wrap(native_varying_columns(x));
+    return rcpp_result_gen;
+END_RCPP
+}
+// native_asymmetry
+double native_asymmetry(SEXP x);
+RcppExport SEXP _sturdysvm_native_asymmetry(SEXP xSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type x(xSEXP);
+    rcpp_result_gen = Rcpp::wrap(native_asymmetry(x));
+    return rcpp_result_gen;
+END_RCPP
+}
+// native_learn_scaling
+Rcpp::List native_learn_scaling(SEXP x, SEXP weights, const std::vector<int>& columns, bool robust, int threads);
+RcppExport SEXP _sturdysvm_native_learn_scaling(SEXP xSEXP, SEXP weightsSEXP, SEXP columnsSEXP, SEXP robustSEXP, SEXP threadsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type x(xSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type weights(weightsSEXP);
+    Rcpp::traits::input_parameter< const std::vector<int>& >::type columns(columnsSEXP);
+    Rcpp::traits::input_parameter< bool >::type robust(robustSEXP);
+    Rcpp::traits::input_parameter< int >::type threads(threadsSEXP);
+    rcpp_result_gen = Rcpp::wrap(native_learn_scaling(x, weights, columns, robust, threads));
+    return rcpp_result_gen;
+END_RCPP
+}
+// native_weighted_quantile
+double native_weighted_quantile(SEXP values, SEXP weights, double prob);
+RcppExport SEXP _sturdysvm_native_weighted_quantile(SEXP valuesSEXP, SEXP weightsSEXP, SEXP probSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type values(valuesSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type weights(weightsSEXP);
+    Rcpp::traits::input_parameter< double >::type prob(probSEXP);
+    rcpp_result_gen = Rcpp::wrap(native_weighted_quantile(values, weights, prob));
+    return rcpp_result_gen;
+END_RCPP
+}
+// native_weighted_moments
+std::vector<double> native_weighted_moments(SEXP values, SEXP weights);
+RcppExport SEXP _sturdysvm_native_weighted_moments(SEXP valuesSEXP, SEXP weightsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type values(valuesSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type weights(weightsSEXP);
+    rcpp_result_gen = Rcpp::wrap(native_weighted_moments(values, weights));
+    return rcpp_result_gen;
+END_RCPP
+}
 // native_loss_curve
 Rcpp::List native_loss_curve(const Rcpp::List& loss, const std::vector<double>& v, bool classification);
 RcppExport SEXP _sturdysvm_native_loss_curve(SEXP lossSEXP, SEXP vSEXP, SEXP classificationSEXP) {
@@ -108,6 +175,12 @@ END_RCPP
 }
 
 static const R_CallMethodDef CallEntries[] = {
+    {"_sturdysvm_native_nonfinite_columns", (DL_FUNC) &_sturdysvm_native_nonfinite_columns, 1},
+    {"_sturdysvm_native_varying_columns", (DL_FUNC) &_sturdysvm_native_varying_columns, 1},
+    {"_sturdysvm_native_asymmetry", (DL_FUNC) &_sturdysvm_native_asymmetry, 1},
+    {"_sturdysvm_native_learn_scaling", (DL_FUNC) &_sturdysvm_native_learn_scaling, 5},
+    {"_sturdysvm_native_weighted_quantile", (DL_FUNC) &_sturdysvm_native_weighted_quantile, 3},
+    {"_sturdysvm_native_weighted_moments", (DL_FUNC) &_sturdysvm_native_weighted_moments, 2},
     {"_sturdysvm_native_loss_curve", (DL_FUNC) &_sturdysvm_native_loss_curve, 3},
     {"_sturdysvm_native_loss_traits", (DL_FUNC) &_sturdysvm_native_loss_traits, 2},
     {"_sturdysvm_native_instruction_sets", (DL_FUNC) &_sturdysvm_native_instruction_sets, 0},

@@ -1,0 +1,137 @@
+# Codes columns as a matrix the way e1071 does: the first factor gets a column per level, later ones
+# treatment contrasts, or polynomial contrasts if they are ordered.
+#
+# A coding holds, per variable, `variables` (the names), `kinds`, `levels`, `ordered` and `widths`,
+# and per term, `terms` (the positions of the variables that it multiplies) and `full` (for each of
+# them, whether every level gets a column).
+
+# `columns` hold numbers or factors, without NA. `layout` has `terms` and `full`, or is NULL for one
+# term per column.
+learn_coding <- function(columns, kinds, layout) {
+  levels <- lapply(unname(columns), attr, "levels")
+  terms <- layout$terms %||% as.list(seq_along(columns))
+  full <- layout$full %||% rep(list(FALSE), length(terms))
+  counts <- lengths(levels)
+  for (term in seq_along(terms)) {
+    factors <- which(counts[terms[[term]]] > 1L)
+    if (length(factors) > 0L) {
+      full[[term]][factors[1L]] <- TRUE
+      break
+    }
+  }
+  list(
+    variables = names(columns), kinds = kinds, levels = levels,
+    ordered = vapply(columns, inherits, NA, "ordered", USE.NAMES = FALSE),
+    widths = lengths(columns, use.names = FALSE) %/% NROW(columns[[1L]]), terms = terms, full = full
+  )
+}
+
+# Polynomials of a higher degree cannot be computed accurately.
+max_polynomial_levels <- 95L
+
+# How a variable enters a term: "number", "full", "treatment" or "polynomial".
+contrast_of <- function(coding, variable, full) {
+  count <- length(coding$levels[[variable]])
+  if (count == 0L) {
+    "number"
+  } else if (full || count == 1L) {
+    "full"
+  } else if (coding$ordered[variable] && count <= max_polynomial_levels) {
+    "polynomial"
+  } else {
+    "treatment"
+  }
+}
+
+# The names of each term's columns, as a list.
+term_names <- function(coding, columns) {
+  variable_names <- function(variable, full) {
+    name <- coding$variables[variable]
+    levels <- coding$levels[[variable]]
+    width <- coding$widths[variable]
+    switch(contrast_of(coding, variable, full),
+      number = if (width == 1L) name else paste0(name, colnames(columns[[variable]]) %||% 1:width),
+      full = paste0(name, levels),
+      treatment = paste0(name, levels[-1L]),
+      polynomial = paste0(name, colnames(stats::contr.poly(length(levels))))
+    )
+  }
+  cross <- function(left, right) as.vector(outer(left, right, paste, sep = ":"))
+  lapply(seq_along(coding$terms), function(term) {
+    variables <- coding$terms[[term]]
+    full <- coding$full[[term]]
+    if (length(variables) == 1L) {
+      variable_names(variables, full)
+    } else {
+      Reduce(cross, Map(variable_names, variables, full))
+    }
+  })
+}
+
+# Whether each term is a factor on its own.
+is_factor_term <- function(coding) {
+  lengths(coding$terms) == 1L & lengths(coding$levels)[vapply(coding$terms, `[`, 0L, 1L)] > 0L
+}
+
+# The matrix of `size` rows. Factors may be given as their integer codes. `coding$sizes` holds the
+# number of columns of each term.
+encode_columns <- function(coding, columns, size) {
+  sizes <- coding$sizes
+  check_memory(8 * size * sum(sizes), paste(
+    "{.var {coding$variables[coding$terms[[which.max(sizes)]]]}} alone would take {max(sizes)}",
+    "columns. Group rare levels, or pass a sparse matrix as {.arg x}."
+  ))
+  x <- matrix(0, size, sum(sizes))
+  before <- cumsum(sizes) - sizes
+  for (term in seq_along(sizes)) {
+    variables <- coding$terms[[term]]
+    full <- coding$full[[term]]
+    contrast <- if (length(variables) == 1L) contrast_of(coding, variables, full) else "product"
+    if (contrast == "full" || contrast == "treatment") {
+      level <- as.integer(columns[[variables]]) - (contrast == "treatment")
+      rows <- which(level > 0L)
+      x[rows + as.double(size) * (before[term] + level[rows] - 1L)] <- 1
+    } else {
+      x[, before[term] + seq_len(sizes[term])] <- if (contrast == "number") {
+        columns[[variables]]
+      } else {
+        Reduce(row_products, Map(variable_block, variables, full, list(coding), list(columns)))
+      }
+    }
+  }
+  x
+}
+
+variable_block <- function(variable, full, coding, columns) {
+  column <- columns[[variable]]
+  count <- length(coding$levels[[variable]])
+  switch(contrast_of(coding, variable, full),
+    number = as.matrix(column) + 0,
+    full = outer(as.integer(column), seq_len(count), `==`) + 0,
+    treatment = outer(as.integer(column), 2:count, `==`) + 0,
+    polynomial = stats::contr.poly(count)[as.integer(column), , drop = FALSE]
+  )
+}
+
+# Every column of `left` times every column of `right`.
+row_products <- function(left, right) {
+  left[, rep(seq_len(ncol(left)), ncol(right)), drop = FALSE] *
+    right[, rep(seq_len(ncol(right)), each = ncol(left)), drop = FALSE]
+}
+
+# Numeric vectors side by side, in one copy.
+bind_numbers <- function(columns, size) {
+  x <- as.double(unlist(columns, use.names = FALSE))
+  dim(x) <- c(size, length(columns))
+  x
+}
+
+# Forgets the terms that have no column among `kept` (logical), so that new data need not have
+# them. `coding$kept` becomes the kept positions among the columns of the remaining terms.
+prune_coding <- function(coding, kept) {
+  term_of <- rep(seq_along(coding$sizes), coding$sizes)
+  active <- tabulate(term_of[kept], length(coding$sizes)) > 0L
+  for (field in c("terms", "full", "sizes")) coding[[field]] <- coding[[field]][active]
+  coding$kept <- which(kept[active[term_of]])
+  coding
+}

@@ -1,0 +1,175 @@
+# Makes a design's columns of new data. Returns `x` for the usable rows, `usable` and `row_names`
+# for all rows, and with `response`, `y` for the usable rows, among which it is then not NA.
+design_newdata <- function(blueprint, newdata, response = FALSE) {
+  table <- newdata_table(blueprint, newdata)
+  new <- if (blueprint$precomputed) {
+    list(x = kernel_newdata(blueprint, table))
+  } else if (blueprint$constant) {
+    list(x = matrix(0, nrow(table), 1L))
+  } else if (is.null(blueprint$coding)) {
+    list(x = plain_newdata(blueprint, table))
+  } else {
+    coded_newdata(blueprint, table)
+  }
+  x <- new$x
+  usable <- (new$usable %||% TRUE) & finite_rows(x, blueprint$features)
+  y <- NULL
+  if (response) {
+    y <- newdata_response(blueprint, table)
+    usable[missing_positions(y, blueprint$response, seq_along(y))] <- FALSE
+    y <- y[usable]
+  }
+  if (!all(usable)) x <- take_rows(x, usable)
+  list(x = x, usable = usable, row_names = table_row_names(table), y = y)
+}
+
+# A vector is one row if the model reads several columns.
+newdata_table <- function(blueprint, newdata) {
+  width <- length(if (blueprint$precomputed) blueprint$all_features else blueprint$inputs)
+  if (width > 1L && is_column(newdata)) newdata <- t(newdata)
+  as_table(newdata, "newdata")
+}
+
+# The positions in `table` of the inputs `wanted`: by name where both sides have names.
+locate_inputs <- function(blueprint, table, wanted) {
+  inputs <- blueprint$inputs
+  names <- table_names(table)
+  if (!is.null(given_names(table)) && (blueprint$named || all(inputs %in% names))) {
+    return(match_columns(wanted, names, "newdata"))
+  }
+  if (length(names) != length(inputs)) {
+    stop_sturdy("missing_column", c(
+      "{.arg newdata} has {length(names)} column{?s}, but the model was given {length(inputs)}.",
+      i = "Without names, columns are matched by position: pass the same ones in the same order."
+    ))
+  }
+  match(wanted, inputs)
+}
+
+take_columns <- function(x, positions) {
+  if (identical(positions, seq_len(ncol(x)))) x else x[, positions, drop = FALSE]
+}
+
+plain_newdata <- function(blueprint, table) {
+  features <- blueprint$features
+  positions <- locate_inputs(blueprint, table, features)
+  if (is_numeric_table(table)) {
+    return(as_double_matrix(take_columns(table, positions)))
+  }
+  columns <- table_columns(table)[positions]
+  for (j in which(!is_plain_number(columns))) {
+    columns[[j]] <- new_numbers(columns[[j]], "number", 1L, features[j])
+  }
+  bind_numbers(columns, nrow(table))
+}
+
+new_numbers <- function(column, kind, width, name) {
+  if (NCOL(column) != width) {
+    stop_sturdy("column_type", c(
+      "{.var {name}} has {NCOL(column)} column{?s}, but had {width} when the model was fitted.",
+      i = "Pass the same columns."
+    ))
+  }
+  if (NROW(column) == 0L) matrix(0, 0L, width) else as_numbers(column, kind, name)
+}
+
+coded_newdata <- function(blueprint, table) {
+  coding <- blueprint$coding
+  size <- nrow(table)
+  used <- unique(unlist(coding$terms))
+  columns <- vector("list", length(coding$variables))
+  values <- new_variables(blueprint, table, used)
+  if (size == 0L) {
+    return(list(x = matrix(0, 0L, length(coding$kept))))
+  }
+  columns[used] <- values
+  usable <- rep(TRUE, size)
+  ready <- is_plain_number(values) & coding$kinds[used] == "number" & coding$widths[used] == 1L
+  for (j in used[!ready]) {
+    name <- coding$variables[j]
+    if (coding$kinds[j] == "category") {
+      columns[[j]] <- match_levels(columns[[j]], coding$levels[[j]], name)
+      usable <- usable & !is.na(columns[[j]])
+    } else {
+      columns[[j]] <- new_numbers(columns[[j]], coding$kinds[j], coding$widths[j], name)
+    }
+  }
+  list(x = take_columns(encode_columns(coding, columns, size), coding$kept), usable = usable)
+}
+
+# The values of the coding's variables at the positions `used`. NULL for expressions of no rows.
+new_variables <- function(blueprint, table, used) {
+  variables <- blueprint$formula$variables[used]
+  wanted <- if (is.null(variables)) {
+    blueprint$inputs[used]
+  } else {
+    intersect(blueprint$inputs, unlist(lapply(variables, all.vars)))
+  }
+  inputs <- table_columns(table)[locate_inputs(blueprint, table, wanted)]
+  names(inputs) <- wanted
+  if (is.null(variables)) {
+    inputs
+  } else if (nrow(table) > 0L) {
+    evaluate_variables(variables, inputs, nrow(table), revive_scope(blueprint$formula$scope))
+  }
+}
+
+# Each value's position among `levels`, by label.
+match_levels <- function(column, levels, name) {
+  if (column_kind(column, name) == "number" && identical(levels, c("FALSE", "TRUE"))) {
+    column <- ifelse(column %in% 0:1, as.character(column == 1), column)
+  }
+  check_length(as.vector(column), NROW(column), name)
+  codes <- if (is.factor(column)) {
+    match(levels(column), levels)[column]
+  } else {
+    match(as.character(column), levels)
+  }
+  if (anyNA(codes)) {
+    unseen <- is.na(codes) & !is.na(column)
+    if (any(unseen)) {
+      labels <- unique(as.character(column[unseen])) # nolint: object_usage_linter.
+      warn_sturdy("unseen_level", c(
+        "{.var {name}} has {cli::qty(length(labels))}{?a level/levels} that the model has not
+         seen: {.val {labels}}.",
+        i = "The result is NA for {sum(unseen)} row{?s}."
+      ))
+    }
+  }
+  codes
+}
+
+# Whether each row of `x` is finite. NA is expected in new data, but Inf and NaN get a warning.
+finite_rows <- function(x, names) {
+  finite <- rep(TRUE, nrow(x))
+  invalid <- character()
+  for (j in native_nonfinite_columns(x)) {
+    entries <- column_entries(x, j)
+    finite[entries$rows[!is.finite(entries$values)]] <- FALSE
+    if (any(is.infinite(entries$values) | is.nan(entries$values))) invalid <- c(invalid, names[j])
+  }
+  if (length(invalid) > 0L) {
+    warn_sturdy("nonfinite", c(
+      "{.arg newdata} holds Inf or NaN in {.var {invalid}}.",
+      i = "The result is NA for those rows."
+    ))
+  }
+  finite
+}
+
+newdata_response <- function(blueprint, table) {
+  response <- blueprint$formula$response
+  if (is.null(response)) {
+    stop_sturdy("response", c(
+      "The model was not fitted with a formula, so {.arg newdata} cannot supply the response.",
+      i = "Pass {.arg x} and {.arg y}."
+    ))
+  }
+  scope <- blueprint$formula$scope
+  columns <- table_columns(table)
+  wanted <- setdiff(all.vars(response), names(scope))
+  inputs <- columns[match_columns(wanted, names(columns), "newdata")]
+  variables <- stats::setNames(list(response), blueprint$response)
+  y <- evaluate_variables(variables, inputs, nrow(table), revive_scope(scope))[[1L]]
+  as_response(y, blueprint$response)
+}

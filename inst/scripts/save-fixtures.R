@@ -1,0 +1,25 @@
+# Saves a small fit of each kind, so that the tests show that later versions still read it.
+# Run it from the package's root, with the package installed: Rscript inst/scripts/save-fixtures.R
+#
+# A maker returns list(fit, newdata, predictions), the last being predict(fit, newdata). Its result
+# goes to tests/testthat/fixtures/<kind>-format-<n>.rds once, and is never overwritten.
+
+library(sturdysvm)
+
+fixture <- function(fit, newdata) {
+  list(fit = fit, newdata = newdata, predictions = predict(fit, newdata))
+}
+
+makers <- list()
+
+folder <- file.path("tests", "testthat", "fixtures")
+dir.create(folder, showWarnings = FALSE)
+for (kind in names(makers)) {
+  set.seed(1)
+  saved <- makers[[kind]]()
+  path <- file.path(folder, sprintf("%s-format-%d.rds", kind, saved$fit$format))
+  if (!file.exists(path)) {
+    saveRDS(saved, path, compress = "xz")
+    message("Saved ", path)
+  }
+}
