@@ -11,6 +11,31 @@ Rcpp::Rostream<true>&  Rcpp::Rcout = Rcpp::Rcpp_cout_get();
 Rcpp::Rostream<false>& Rcpp::Rcerr = Rcpp::Rcpp_cerr_get();
 #endif
 
+// native_bias_sums
+std::vector<double> native_bias_sums(SEXP x, SEXP scaling, double sigma, const std::vector<double>& shares, int threads);
+RcppExport SEXP _sturdysvm_native_bias_sums(SEXP xSEXP, SEXP scalingSEXP, SEXP sigmaSEXP, SEXP sharesSEXP, SEXP threadsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type x(xSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type scaling(scalingSEXP);
+    Rcpp::traits::input_parameter< double >::type sigma(sigmaSEXP);
+    Rcpp::traits::input_parameter< const std::vector<double>& >::type shares(sharesSEXP);
+    Rcpp::traits::input_parameter< int >::type threads(threadsSEXP);
+    rcpp_result_gen = Rcpp::wrap(native_bias_sums(x, scaling, sigma, shares, threads));
+    return rcpp_result_gen;
+END_RCPP
+}
+// native_row_keys
+std::vector<double> native_row_keys(SEXP x, SEXP scaling);
+RcppExport SEXP _sturdysvm_native_row_keys(SEXP xSEXP, SEXP scalingSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type x(xSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type scaling(scalingSEXP);
+    rcpp_result_gen = Rcpp::wrap(native_row_keys(x, scaling));
+    return rcpp_result_gen;
+END_RCPP
+}
 // native_nonfinite_columns
 std::vector<int> native_nonfinite_columns(SEXP x);
 RcppExport SEXP _sturdysvm_native_nonfinite_columns(SEXP xSEXP) {
@@ -175,6 +200,8 @@ END_RCPP
 }
 
 static const R_CallMethodDef CallEntries[] = {
+    {"_sturdysvm_native_bias_sums", (DL_FUNC) &_sturdysvm_native_bias_sums, 5},
+    {"_sturdysvm_native_row_keys", (DL_FUNC) &_sturdysvm_native_row_keys, 2},
     {"_sturdysvm_native_nonfinite_columns", (DL_FUNC) &_sturdysvm_native_nonfinite_columns, 1},
     {"_sturdysvm_native_varying_columns", (DL_FUNC) &_sturdysvm_native_varying_columns, 1},
     {"_sturdysvm_native_asymmetry", (DL_FUNC) &_sturdysvm_native_asymmetry, 1},

@@ -16,6 +16,11 @@ STURDYSVM_INLINE Vector<T> linked(Vector<T> t, int degree, Vector<T> lowest) {
   if constexpr (kKind == Link::kExp2OfRoot) {
     return exp2<T>(-root<T>(smaller(larger(-t, Vector<T>{}), lowest * lowest)));
   }
+  if constexpr (kKind == Link::kSquaredBias) {
+    const Vector<T> exponent = larger(t, lowest);
+    const Vector<T> factor = exponent * static_cast<T>(0.6931471805599453) + static_cast<T>(degree);
+    return exp2<T>(exponent) * factor * factor;
+  }
   Vector<T> power = t;
   if constexpr (kKind == Link::kPower) {
     for (int k = 1; k < degree; ++k) power *= t;
@@ -79,6 +84,8 @@ void run_link(Link link, const LinkJob<T>& job) {
       return link_block<T, kUse, Link::kExp2>(link.degree, job);
     case Link::kExp2OfRoot:
       return link_block<T, kUse, Link::kExp2OfRoot>(link.degree, job);
+    case Link::kSquaredBias:
+      return link_block<T, kUse, Link::kSquaredBias>(link.degree, job);
   }
 }
 

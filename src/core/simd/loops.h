@@ -19,7 +19,8 @@ constexpr Index padded(Index rows) { return tiles_for(rows) * kTile; }
 
 // Turns a product or a negated squared distance t into a kernel value.
 struct Link {
-  enum Kind { kIdentity, kPower, kExp2, kExp2OfRoot };  // t, t^degree, 2^t, 2^-sqrt(-t)
+  // t, t^degree, 2^t, 2^-sqrt(-t), 2^t (degree + t log 2)^2
+  enum Kind { kIdentity, kPower, kExp2, kExp2OfRoot, kSquaredBias };
   Kind kind = kIdentity;
   int degree = 1;
 };
