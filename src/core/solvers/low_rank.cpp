@@ -73,16 +73,17 @@ class TiledLowRank final : public LowRank {
   Index columns() const override { return columns_; }
   const Doubles& residual() const override { return residual_; }
 
-  void grow(const Doubles& weights, double enough) override {
+  void grow(const Doubles& weights, double enough, Index max_columns) override {
+ const Index limit = std::min(max_columns, capacity_);
     Doubles scores(weights.size());
-    while (columns_ < capacity_) {
+    while (columns_ < limit) {
       double total = 0;
       for (Index i = 0; i < kernel_.size(); ++i) {
         scores[i] = residual_[i] > floor(i) ? weights[i] * residual_[i] : 0;
         total += scores[i];
       }
       if (!(total > enough)) return;
-      if (!add_columns(draw(scores, total, std::min(kBlock, capacity_ - columns_)))) return;
+      if (!add_columns(draw(scores, total, std::min(kBlock, limit - columns_)))) return;
     }
   }
 

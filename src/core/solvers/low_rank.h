@@ -13,8 +13,8 @@ class LowRank {
                                        Precision precision);
   virtual ~LowRank() = default;
 
-  // Adds columns until the weighted trace of K - L L' is below `enough`, or there is no more room.
-  virtual void grow(const Doubles& weights, double enough) = 0;
+  // Adds columns until the weighted trace of K - L L' is below `enough`, or there are enough.
+  virtual void grow(const Doubles& weights, double enough, Index max_columns) = 0;
 
   virtual Index columns() const = 0;
   // The diagonal of K - L L'.

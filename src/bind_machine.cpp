@@ -1,0 +1,120 @@
+#include <map>
+#include <string>
+
+#include "bridge.h"
+#include "core/kernels/dense_matrix.h"
+#include "core/kernels/stored_matrix.h"
+#include "core/machine/decision.h"
+#include "core/machine/kernel_space.h"
+#include "core/machine/model.h"
+
+namespace {
+
+using Rcpp::_;
+using sturdy::Index;
+
+std::string name_of(const Rcpp::List& kernel) { return kernel["name"]; }
+
+sturdy::Settings as_settings(const Rcpp::List& spec) {
+  using sturdy::Method;
+  using sturdy::Scaling;
+  const std::map<std::string, Method> methods{
+      {"auto", Method::kAuto}, {"smo", Method::kSmo}, {"newton", Method::kNewton}};
+  const Rcpp::List control = spec["control"];
+  const SEXP scale = spec["scale"];
+  sturdy::Settings settings;
+  settings.method = methods.at(Rcpp::as<std::string>(spec["solver"]));
+  settings.scaling = Rf_isString(scale)      ? Scaling::kSd
+                     : Rcpp::as<bool>(scale) ? Scaling::kRobust
+                                             : Scaling::kNone;
+  settings.penalised_intercept = Rcpp::as<std::string>(spec["intercept"]) == "penalised";
+  settings.tolerance = control["tolerance"];
+  const SEXP max_iterations = control["max_iterations"];
+  settings.max_iterations = Rf_isNull(max_iterations) ? 0 : Rcpp::as<double>(max_iterations);
+  settings.max_rounds = Rcpp::as<int>(control["max_rounds"]);
+  settings.megabytes = control["cache_mb"];
+  return settings;
+}
+
+std::unique_ptr<sturdy::Space> make_space(const sturdy::Features& x, const Rcpp::List& kernel,
+                                          const sturdy::Settings& settings,
+                                          const sturdy::Runtime& runtime) {
+  return sturdy::kernel_space(name_of(kernel) == "precomputed"
+                                  ? sturdy::precomputed_kernel_matrix(x, runtime)
+                                  : sturdy::dense_kernel_matrix(as_kernel(kernel), x, runtime),
+                              settings.megabytes);
+}
+
+Rcpp::List wrap_machine(const sturdy::Machine& machine) {
+  const sturdy::Function& function = machine.function;
+  Rcpp::IntegerVector rows(sturdy::size_of(function.rows));
+  for (Index s = 0; s < rows.size(); ++s) rows[s] = static_cast<int>(function.rows[s] + 1);
+  return Rcpp::List::create(_["rows"] = rows, _["coef"] = function.coef, _["slopes"] = function.slopes,
+      _["intercept"] = function.intercept, _["converged"] = machine.status.converged,
+      _["gap"] = machine.status.gap, _["iterations"] = machine.status.iterations,
+      _["objective"] = machine.trace);
+}
+
+sturdy::Function as_function(const Rcpp::List& machine) {
+  sturdy::Function function{{}, as_doubles(machine["coef"]), as_doubles(machine["slopes"]),
+                            machine["intercept"]};
+  for (const int row : Rcpp::IntegerVector(machine["rows"])) function.rows.push_back(row - 1);
+  return function;
+}
+
+}  // namespace
+
+// A model for each of spec$cost. `y` counts classes from 0, and `classes` is 0 in regression.
+// [[Rcpp::export(rng = false)]]
+Rcpp::List native_train(SEXP x, SEXP scaling, SEXP y, int classes, SEXP weights,
+                        const Rcpp::List& spec) {
+  const sturdy::Runtime runtime = r_runtime(spec["threads"]);
+  const sturdy::Features features = as_features(x, scaling);
+  const sturdy::Settings settings = as_settings(spec);
+  const sturdy::Response response{as_doubles(y), classes, as_doubles(weights)};
+  const Rcpp::List kernel = spec["kernel"];
+  const Rcpp::List loss = spec["loss"];
+  std::vector<sturdy::Model> models =
+      sturdy::train(*make_space(features, kernel, settings, runtime), response, as_loss_spec(loss),
+                    as_doubles(spec["cost"]), settings, runtime);
+
+  Rcpp::List results(models.size());
+  for (Index c = 0; c < results.size(); ++c) {
+    sturdy::Model& model = models[c];
+    Rcpp::List machines(model.size());
+    for (Index m = 0; m < machines.size(); ++m) {
+      sturdy::Function& function = model[m].function;
+      if (name_of(kernel) == "linear" && function.slopes.empty()) {
+        function.slopes = sturdy::collapse(features, function);
+      }
+      machines[m] = wrap_machine(model[m]);
+    }
+    results[c] = Rcpp::List::create(
+        _["machines"] = machines, _["loss"] = with_parameters(loss, model[0].loss),
+        _["center"] = model[0].center, _["scale"] = model[0].scale,
+        _["decision"] = model[0].decision, _["trust"] = sturdy::row_trust(model, response));
+  }
+  return results;
+}
+
+// A column of decision values for each machine. The machines' rows are rows of `vectors`, or for a
+// precomputed kernel columns of `x`.
+// [[Rcpp::export(rng = false)]]
+Rcpp::NumericMatrix native_decide(SEXP x, SEXP vectors, SEXP scaling, const Rcpp::List& kernel,
+                                  const Rcpp::List& machines, int threads) {
+  const sturdy::Runtime runtime = r_runtime(threads);
+  const sturdy::Features features = as_features(x, scaling);
+  std::vector<sturdy::Function> functions;
+  for (const SEXP machine : machines) functions.push_back(as_function(machine));
+  Rcpp::NumericMatrix decisions(static_cast<int>(features.rows), static_cast<int>(machines.size()));
+  if (name_of(kernel) == "linear") {
+    sturdy::linear_decisions(features, functions, runtime, decisions.begin());
+    return decisions;
+  }
+  const auto cross = name_of(kernel) == "precomputed"
+                         ? sturdy::precomputed_kernel_matrix(features, runtime)
+                         : sturdy::dense_kernel_matrix(as_kernel(kernel), features,
+                                                       as_features(vectors, scaling), runtime);
+  sturdy::kernel_decisions(*cross, features.rows, functions, decisions.begin());
+  return decisions;
+}

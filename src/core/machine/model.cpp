@@ -1,0 +1,74 @@
+#include "core/machine/model.h"
+
+#include <algorithm>
+#include <iterator>
+
+namespace sturdy {
+namespace {
+
+// The rows of each machine.
+std::vector<Indices> machine_rows(const Response& response) {
+  if (response.classes <= 2) return {sequence(size_of(response.y))};
+  std::vector<Indices> members(response.classes);
+  for (Index i = 0; i < size_of(response.y); ++i) {
+    members[static_cast<Index>(response.y[i])].push_back(i);
+  }
+  std::vector<Indices> pairs;
+  for (auto a = members.begin(); a != members.end(); ++a) {
+    for (auto b = a + 1; b != members.end(); ++b) {
+      std::merge(a->begin(), a->end(), b->begin(), b->end(), std::back_inserter(pairs.emplace_back()));
+    }
+  }
+  return pairs;
+}
+
+std::unique_ptr<Trainer> make_trainer(const Space& space, const Response& response, const Indices& rows,
+                                      const LossSpec& loss, const Settings& settings) {
+  Doubles y = gather(response.y, rows);
+  const Doubles weights = gather(response.weights, rows);
+  if (response.classes == 0) return regression_trainer(space, y, weights, loss, settings);
+  const double second = *std::max_element(y.begin(), y.end());
+  for (double& label : y) label = label == second ? 1 : -1;
+  return classification_trainer(space, y, weights, loss, settings);
+}
+
+}  // namespace
+
+std::vector<Model> train(const Space& space, const Response& response, const LossSpec& loss,
+                         const Doubles& costs, const Settings& settings, const Runtime& runtime) {
+  const std::vector<Indices> rows = machine_rows(response);
+  std::vector<Model> models(costs.size(), Model(rows.size()));
+  const auto train_machine = [&](Index m) {
+    const std::unique_ptr<Space> part = rows.size() > 1 ? space.subset(rows[m]) : nullptr;
+    const auto trainer = make_trainer(part ? *part : space, response, rows[m], loss, settings);
+    for (Index c = 0; c < size_of(costs); ++c) models[c][m] = trainer->fit(costs[c]);
+  };
+
+  // Many machines are best given a thread each, and a few large ones all the threads in turn.
+  const auto work = [](const Indices& of) { return 100.0 * static_cast<double>(of.size() * of.size()); };
+  double total = 0;
+  for (const Indices& of : rows) total += work(of);
+  Indices small;
+  for (Index m = 0; m < size_of(rows); ++m) {
+    if (work(rows[m]) > total / 8) {
+      train_machine(m);
+    } else {
+      small.push_back(m);
+    }
+  }
+  runtime.parallel_for(size_of(small), total, [&](Index k) { train_machine(small[k]); });
+  return models;
+}
+
+Doubles row_trust(const Model& model, const Response& response) {
+  const std::vector<Indices> rows = machine_rows(response);
+  Doubles trust(response.y.size(), 1);
+  for (Index m = 0; m < size_of(model); ++m) {
+    for (Index k = 0; k < size_of(rows[m]); ++k) {
+      trust[rows[m][k]] = std::min(trust[rows[m][k]], model[m].trust[k]);
+    }
+  }
+  return trust;
+}
+
+}  // namespace sturdy

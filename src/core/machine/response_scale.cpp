@@ -1,0 +1,65 @@
+#include "core/machine/response_scale.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "core/data/statistics.h"
+#include "core/tune.h"
+
+namespace sturdy {
+namespace {
+
+constexpr double kSdPerMedianDistance = 1.4826;
+constexpr int kMostPasses = 30;
+
+// Falls smoothly from 1 to 0 around a ratio of 1, so that the scales follow the data continuously.
+double kept_share(double ratio) {
+  const double t = std::clamp((ratio - TUNE(k0, 0.75)) / TUNE(k1, 0.5), 0.0, 1.0);
+  return 1 - t * t * (3 - 2 * t);
+}
+
+double relative_change(const LossContext& from, const LossContext& to) {
+  return std::max(std::abs(to.unit / from.unit - 1), std::abs(to.reach() / from.reach() - 1));
+}
+
+}  // namespace
+
+ResponseScale::ResponseScale(const Doubles& y, const Doubles& weights, double unit)
+    : y_(y), weights_(weights), current_{false, unit, 0} {
+  // Where y is mostly one value, trimming would otherwise go on until only that value is left.
+  Doubles distances;
+  Doubles their_weights;
+  double total = 0;
+  double away = 0;
+  for (Index i = 0; i < size_of(y); ++i) {
+    total += weights[i];
+    if (y[i] == 0) continue;
+    distances.push_back(std::abs(y[i]));
+    their_weights.push_back(weights[i]);
+    away += weights[i];
+  }
+  const double typical = away > 0 ? weighted_quantile(distances, their_weights, 0.5) : kInfinity;
+  smallest_unit_ = away > 0 ? std::min(unit, TUNE(ufloor, 0.9) * std::sqrt(away / total) * typical) : unit;
+}
+
+double ResponseScale::update(const Doubles& residuals) {
+  const LossContext before = current_;
+  Doubles sizes = residuals;
+  for (double& size : sizes) size = std::abs(size);
+  Doubles kept = weights_;
+  const auto keep = [&] {
+    const double reach = current_.reach();
+    for (Index i = 0; i < size_of(kept); ++i) kept[i] = weights_[i] * kept_share(sizes[i] / reach);
+  };
+  current_.spread = kSdPerMedianDistance * weighted_quantile(sizes, kept, 0.5);
+  for (int pass = 0; pass < kMostPasses; ++pass) {
+    const LossContext last = current_;
+    keep();
+    current_.spread = kSdPerMedianDistance * weighted_quantile(sizes, kept, 0.5);
+    current_.unit = std::max(weighted_moments(y_, kept).sd, smallest_unit_);
+    if (relative_change(last, current_) < 1e-3) break;
+  }
+  return relative_change(before, current_);
+}
+
+}  // namespace sturdy

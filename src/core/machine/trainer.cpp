@@ -1,0 +1,50 @@
+#include "core/machine/trainer.h"
+
+#include <algorithm>
+#include <utility>
+
+namespace sturdy {
+
+Trainer::Trainer(const Space& space, Doubles weights, LossSpec spec, const Settings& settings)
+    : space_(space), weights_(std::move(weights)), settings_(settings), spec_(std::move(spec)) {
+  problem_.penalised_intercept = settings.penalised_intercept;
+}
+
+void Trainer::choose_loss(const LossContext& context) {
+  context_ = context;
+  chosen_ = spec_;
+  loss_ = make_loss(chosen_, context);
+  if (!solver_) solver_ = space_.solver(*loss_, settings_);
+}
+
+void Trainer::set_cost(double cost, const Doubles& shares) {
+  problem_.cost = weights_;
+  for (Index i = 0; i < size_of(weights_); ++i) {
+    problem_.cost[i] *= shares.empty() ? cost : cost * shares[i];
+  }
+}
+
+Status Trainer::solve(const Loss& loss, double tolerance) {
+  trace_.clear();
+  const double unit = std::min(1.0, context_.unit);
+  return solver_->minimise(loss, problem_, std::max(tolerance, settings_.tolerance) * unit, trace_);
+}
+
+Machine Trainer::finish() {
+  Machine machine;
+  machine.status = solve(*loss_, 0);
+  const Solution& solution = solver_->solution();
+  machine.function = space_.function(solution);
+  machine.loss = chosen_;
+  machine.trace = trace_;
+  machine.decision = solution.sums;
+  for (double& value : machine.decision) value += solution.intercept;
+  const double full = loss_->at(0).weight;
+  machine.trust.reserve(problem_.size());
+  for (const LossPoint& point : evaluate(*loss_, problem_, solution)) {
+    machine.trust.push_back(std::min(1.0, point.weight / full));
+  }
+  return machine;
+}
+
+}  // namespace sturdy

@@ -1,0 +1,63 @@
+#ifndef STURDYSVM_CORE_MACHINE_TRAINER_H_
+#define STURDYSVM_CORE_MACHINE_TRAINER_H_
+
+#include <memory>
+
+#include "core/losses/registry.h"
+#include "core/machine/space.h"
+
+namespace sturdy {
+
+// One fitted function, of (y - center) / scale in regression and of y = -1 or 1 in classification.
+struct Machine {
+  Function function;
+  LossSpec loss;  // with every parameter settled
+  double center = 0;
+  double scale = 1;
+  Status status;
+  Doubles trace;     // the objective, step by step, once the loss was settled
+  Doubles decision;  // f at each training row
+  Doubles trust;     // the share of its weight that each row kept
+};
+
+// Fits one response on one space. Each fit starts from the one before.
+class Trainer {
+ public:
+  virtual ~Trainer() = default;
+  virtual Machine fit(double cost) = 0;
+
+ protected:
+  Trainer(const Space& space, Doubles weights, LossSpec spec, const Settings& settings);
+
+  // Builds the loss for `context`, with a solver for it if there is none yet.
+  void choose_loss(const LossContext& context);
+  // Gives each row `cost` times its weight, times its share if there are any.
+  void set_cost(double cost, const Doubles& shares = {});
+  // Solves the problem under `loss` to a tolerance in the context's units.
+  Status solve(const Loss& loss, double tolerance);
+  // Solves it under the chosen loss to the full tolerance.
+  Machine finish();
+
+  const Space& space_;
+  const Doubles weights_;
+  const Settings settings_;
+  Problem problem_;
+  LossContext context_;
+  LossPtr loss_;
+  std::unique_ptr<Solver> solver_;
+
+ private:
+  const LossSpec spec_;
+  LossSpec chosen_;
+  Doubles trace_;
+};
+
+std::unique_ptr<Trainer> regression_trainer(const Space& space, Doubles y, Doubles weights,
+                                            const LossSpec& spec, const Settings& settings);
+
+std::unique_ptr<Trainer> classification_trainer(const Space& space, Doubles y, Doubles weights,
+                                                const LossSpec& spec, const Settings& settings);
+
+}  // namespace sturdy
+
+#endif  // STURDYSVM_CORE_MACHINE_TRAINER_H_

@@ -1,0 +1,39 @@
+#ifndef STURDYSVM_CORE_SOLVERS_PRECONDITIONER_H_
+#define STURDYSVM_CORE_SOLVERS_PRECONDITIONER_H_
+
+#include <memory>
+
+#include "core/solvers/cholesky.h"
+#include "core/solvers/low_rank.h"
+#include "core/solvers/subspace.h"
+
+namespace sturdy {
+
+// Solves Newton's equations with the kernel replaced by L L' + diag(K - L L'), for a low-rank L of
+// at most `megabytes`. It decides for itself when to follow the curvature and when to grow.
+class Preconditioner {
+ public:
+  Preconditioner(const KernelMatrix& kernel, Precision precision, double megabytes);
+
+  // Called before each step. `exact` insists on the current curvature.
+  void update(const LocalModel& model, const Doubles& cost, bool exact);
+  // The step's effect is left empty.
+  Step solve(const Doubles& residual, double imbalance) const;
+
+ private:
+  bool grow_if_worthwhile(const Doubles& cost);
+  void factorise(const LocalModel& model);
+
+  const KernelMatrix& kernel_;
+  std::unique_ptr<LowRank> factor_;
+  Index wanted_columns_ = 0;
+  Index steps_since_growing_ = 0;
+  Index steps_since_factorising_ = 0;
+  Doubles curvature_;
+  Doubles damping_;
+  Cholesky cholesky_;
+};
+
+}  // namespace sturdy
+
+#endif  // STURDYSVM_CORE_SOLVERS_PRECONDITIONER_H_
