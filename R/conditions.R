@@ -16,3 +16,11 @@ inform_sturdy <- function(kind, message, env = parent.frame()) {
 condition_class <- function(type, kind) {
   paste0("sturdysvm_", type, c(paste0("_", kind), ""))
 }
+
+# The core reports a bad argument as std::invalid_argument.
+with_native_errors <- function(expr) {
+  withCallingHandlers(
+    expr,
+    `std::invalid_argument` = function(error) stop_sturdy("argument", "{conditionMessage(error)}")
+  )
+}

@@ -3,6 +3,7 @@
 #' @importFrom Rcpp evalCpp
 #' @importFrom RcppParallel RcppParallelLibs
 #' @importFrom rlang %||%
+#' @importFrom stats coef fitted nobs predict residuals
 "_PACKAGE"
 
 # Every kind of fit carries this number. Raise it, with a migration, when a stored field changes.

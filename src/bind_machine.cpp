@@ -45,11 +45,15 @@ std::unique_ptr<sturdy::Space> make_space(const sturdy::Features& x, const Rcpp:
                               settings.megabytes);
 }
 
+Rcpp::IntegerVector from_one(const sturdy::Indices& indices) {
+  Rcpp::IntegerVector counted(sturdy::size_of(indices));
+  for (Index i = 0; i < counted.size(); ++i) counted[i] = static_cast<int>(indices[i] + 1);
+  return counted;
+}
+
 Rcpp::List wrap_machine(const sturdy::Machine& machine) {
   const sturdy::Function& function = machine.function;
-  Rcpp::IntegerVector rows(sturdy::size_of(function.rows));
-  for (Index s = 0; s < rows.size(); ++s) rows[s] = static_cast<int>(function.rows[s] + 1);
-  return Rcpp::List::create(_["rows"] = rows, _["coef"] = function.coef, _["slopes"] = function.slopes,
+  return Rcpp::List::create(_["rows"] = from_one(function.rows), _["coef"] = function.coef, _["slopes"] = function.slopes,
       _["intercept"] = function.intercept, _["converged"] = machine.status.converged,
       _["gap"] = machine.status.gap, _["iterations"] = machine.status.iterations,
       _["objective"] = machine.trace);
@@ -117,4 +121,10 @@ Rcpp::NumericMatrix native_decide(SEXP x, SEXP vectors, SEXP scaling, const Rcpp
                                                        as_features(vectors, scaling), runtime);
   sturdy::kernel_decisions(*cross, features.rows, functions, decisions.begin());
   return decisions;
+}
+
+// The class that wins each row, counted from 1.
+// [[Rcpp::export(rng = false)]]
+Rcpp::IntegerVector native_vote(const Rcpp::NumericMatrix& decisions, int classes) {
+  return from_one(sturdy::vote(decisions.begin(), decisions.nrow(), classes));
 }

@@ -48,6 +48,24 @@ void linear_decisions(const Features& x, const std::vector<Function>& functions,
   });
 }
 
+Indices vote(const double* decisions, Index rows, Index classes) {
+  Indices winners(rows);
+  std::vector<std::pair<Index, double>> tally(classes);
+  for (Index row = 0; row < rows; ++row) {
+    std::fill(tally.begin(), tally.end(), std::pair<Index, double>{});
+    const double* column = decisions;
+    for (Index a = 0; a < classes; ++a) {
+      for (Index b = a + 1; b < classes; ++b, column += rows) {
+        ++tally[column[row] > 0 ? b : a].first;
+        tally[a].second -= column[row];
+        tally[b].second += column[row];
+      }
+    }
+    winners[row] = std::max_element(tally.begin(), tally.end()) - tally.begin();
+  }
+  return winners;
+}
+
 Doubles collapse(const Features& x, const Function& function) {
   Doubles coef(x.rows);
   for (Index s = 0; s < size_of(function.rows); ++s) coef[function.rows[s]] = function.coef[s];

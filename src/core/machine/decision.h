@@ -16,6 +16,10 @@ void kernel_decisions(const KernelMatrix& cross, Index rows, const std::vector<F
 void linear_decisions(const Features& x, const std::vector<Function>& functions,
                       const Runtime& runtime, double* out);
 
+// The winning class of each row, from a column of values for each pair of classes. A tie in votes
+// goes to the larger sum of values, so that the order of the classes plays no part.
+Indices vote(const double* decisions, Index rows, Index classes);
+
 // The slopes of a function of the linear kernel on the rows of `x`.
 Doubles collapse(const Features& x, const Function& function);
 

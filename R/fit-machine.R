@@ -1,0 +1,75 @@
+# Fits a design under a spec, and returns the model that sturdy_svm() does.
+fit_machine <- function(design, spec, call = NULL) {
+  design <- with_task(design, spec$loss, spec$task)
+  spec <- settle_spec(spec, design)
+  fit <- train_machines(design, spec)[[1L]]
+  warn_unconverged(fit)
+  fit$call <- call
+  # The solver's own sums are off by its rounding, so they stand in only where predicting is slow.
+  if (length(fit$machines) > 1L || length(fit$support) * as.double(nrow(design$x)) < 4e6) {
+    fit$decision <- decide(fit, design$x, spec$threads)
+  }
+  fit$fitted <- as_response(fit, fit$decision)
+  fit$decision <- if (length(fit$machines) == 1L) fit$decision[, 1L]
+  fit
+}
+
+# A model that can predict for each of spec$cost, each started from the one before.
+train_machines <- function(design, spec) {
+  check_fit_size(design, spec)
+  scaling <- if (!is_precomputed(spec$kernel)) learn_scaling(design, spec$scale)
+  weights <- design$weights %||% rep(1, nrow(design$x))
+  if (!is.null(spec$class_weights)) {
+    weights <- weights * class_row_weights(design$y, spec$class_weights)
+  }
+  y <- if (is.factor(design$y)) as.integer(design$y) - 1 else design$y
+  results <- with_native_errors(native_train(design$x, scaling, y, nlevels(design$y), weights, spec))
+  Map(new_sturdy_svm, results, spec$cost, MoreArgs = list(design, spec, scaling))
+}
+
+new_sturdy_svm <- function(result, cost, design, spec, scaling) {
+  machines <- result$machines
+  position <- integer(nrow(design$x))
+  for (machine in machines) position[machine$rows] <- 1L
+  support <- which(position > 0L)
+  position[support] <- seq_along(support)
+  for (m in seq_along(machines)) machines[[m]]$rows <- position[machines[[m]]$rows]
+  needs_vectors <- !spec$kernel$name %in% c("linear", "precomputed")
+  structure(
+    list(
+      format = fit_format, task = design$task, levels = levels(design$y),
+      loss = result$loss, kernel = spec$kernel, cost = cost, intercept = spec$intercept,
+      solver = spec$solver, control = spec$control,
+      blueprint = design$blueprint, scaling = scaling,
+      y_center = result$center, y_scale = result$scale,
+      machines = machines, support = design$rows[support],
+      vectors = if (needs_vectors) unname(design$x[support, , drop = FALSE]),
+      converged = all(vapply(machines, `[[`, TRUE, "converged")),
+      y = design$y, weights = design$weights, rows = design$rows, row_names = design$row_names,
+      na_action = design$na_action, decision = as.matrix(result$decision), trust = result$trust
+    ),
+    class = "sturdy_svm"
+  )
+}
+
+check_fit_size <- function(design, spec) {
+  rows <- as.double(nrow(design$x))
+  pairs <- max(1, choose(nlevels(design$y), 2))
+  copies <- if (is_precomputed(spec$kernel)) 0 else 2.5 * ncol(design$x)
+  check_memory(
+    8 * rows * (copies + pairs + 60) + 2000 * pairs,
+    if (pairs > copies) "Merge rare classes." else "Use fewer rows or columns."
+  )
+}
+
+warn_unconverged <- function(fit) {
+  if (!fit$converged) {
+    warn_sturdy("convergence", c(
+      "The solver stopped at an optimality gap of {signif(largest_gap(fit), 2)}, above the
+       tolerance of {fit$control$tolerance}.",
+      i = "Lower {.arg cost}, scale the data, or raise the limits in {.fn svm_control}."
+    ))
+  }
+}
+
+largest_gap <- function(fit) max(vapply(fit$machines, `[[`, 0, "gap"))

@@ -1,0 +1,125 @@
+#' Fit a support vector machine that resists dirty data
+#'
+#' `sturdy_svm()` fits a kernel machine for regression or classification. By default its loss is
+#' bounded and its scaling robust, so that outliers, wrong labels and wild cells have little effect.
+#' With [loss_hinge()] or [loss_epsilon()] it is the ordinary support vector machine of
+#' `e1071::svm()`.
+#'
+#' The fit minimises
+#' \deqn{\frac{1}{2} \|f\|^2 + \mathrm{cost} \sum_i w_i L(v_i)}{|f|^2 / 2 + cost * sum(w * L(v))}
+#' where \eqn{v} is \eqn{f(x) - y} in regression and \eqn{1 - y f(x)} in classification, on the
+#' scaled data. More than two classes are fitted one against one. The class with the most votes
+#' wins, and a tie goes to the larger sum of decision values.
+#'
+#' @section Data:
+#' A factor, character or logical response means classification, and a numeric one regression. A
+#' numeric response with two values needs `task`, or a loss that serves one task only.
+#'
+#' Factors are coded as in e1071, and their indicator columns are not scaled. Constant columns are
+#' ignored. Rows with `NA` are left out with a message; `Inf` and `NaN` are errors.
+#'
+#' @section Scaling:
+#' `scale = TRUE` divides each column by its standard deviation, leaving out wild cells that lie far
+#' beyond the rest of the column. Clean data is scaled exactly as by `"sd"`.
+#'
+#' The response is centred on its median and scaled in the same way. Under a robust loss its scale
+#' is instead the standard deviation of the responses that the fit keeps. That scale is settled
+#' first and then frozen. Parameters that you give, such as `epsilon`, refer to the scaled data.
+#'
+#' @section Solvers:
+#' `"smo"` solves the dual by sequential minimal optimisation on working sets, and reweights the
+#' rows round after round for a robust loss. `"newton"` takes preconditioned Newton steps on the
+#' objective itself, and needs a loss without a kink. `"auto"` takes `"newton"` where it applies.
+#' Neither stores the kernel matrix, so memory grows in proportion to the rows.
+#'
+#' A robust loss has several local minima. The fit starts from a convex one that ignores rows of
+#' high leverage and, in classification, suspect labels.
+#'
+#' @param formula A formula such as `y ~ .`.
+#' @param data A data frame with the variables of `formula`.
+#' @param x The predictors: a numeric matrix, a data frame or a sparse `Matrix`. With
+#'   [kernel_precomputed()], the square kernel matrix.
+#' @param y The response: a vector or factor with one value per row of `x`.
+#' @param ... For the formula method, the arguments of the default method. Anything else is an
+#'   error.
+#' @param loss A loss from [losses]. `NULL` is [loss_hawkeye()] in regression and [loss_baen()] in
+#'   classification.
+#' @param kernel A kernel from [kernels].
+#' @param cost A positive number, the weight of the loss against smoothness. `NULL` is 3 in
+#'   regression and 1 in classification.
+#' @param weights Non-negative numbers, one per row. A weight of 2 is the same as repeating the row,
+#'   and 0 as deleting it. With a formula it may name a column of `data`.
+#' @param class_weights Positive numbers named by class, which multiply the cost, or `"balanced"`
+#'   for weights in inverse proportion to the classes' sizes.
+#' @param scale `TRUE` for robust scaling, `"sd"` for the mean and standard deviation, or `FALSE`.
+#' @param intercept `"free"`, or `"penalised"` to add half its square to the objective.
+#' @param solver `"auto"`, `"smo"` or `"newton"`.
+#' @param control Tolerances and limits from [svm_control()].
+#' @param threads A whole number. `NULL` takes what [parallelly::availableCores()] allows. Results
+#'   do not depend on it.
+#' @param task `"regression"`, `"classification"`, or `NULL` to follow the response.
+#' @param subset A logical or index vector that selects rows. With a formula it may use the columns
+#'   of `data`.
+#' @param na.action [na.omit()], [na.exclude()] or [na.fail()]. `NULL` follows
+#'   `getOption("na.action")`.
+#' @return A list of class `sturdy_svm`, which [saveRDS()] stores whole. Use it through
+#'   [predict()][predict.sturdy_svm], [summary()][summary.sturdy_svm], [coef()][coef.sturdy_svm],
+#'   [fitted()] and [residuals()]. These elements are also of use:
+#'   \describe{
+#'     \item{`loss`, `kernel`, `cost`}{The model, with every parameter that the data chose.}
+#'     \item{`y_center`, `y_scale`, `scaling`}{The scaling of the response and the predictors.}
+#'     \item{`support`}{The positions of the support vectors in the data.}
+#'     \item{`trust`}{For each row used, the share of its weight that the loss left it.}
+#'     \item{`converged`}{Whether the solver reached its tolerance. If not, there is a warning.}
+#'   }
+#' @examples
+#' dirty <- cars
+#' dirty$dist[c(5, 20)] <- 900
+#' fit <- sturdy_svm(dist ~ speed, dirty)
+#' summary(fit)
+#' predict(fit, data.frame(speed = c(10, 20)))
+#'
+#' flowers <- sturdy_svm(iris[1:4], iris$Species, loss = loss_hinge(), cost = 10)
+#' table(fitted(flowers), iris$Species)
+#' @export
+sturdy_svm <- function(x, ...) UseMethod("sturdy_svm")
+
+# nolint start: object_name_linter.
+
+#' @rdname sturdy_svm
+#' @export
+sturdy_svm.formula <- function(formula, data = NULL, ..., weights = NULL, subset = NULL,
+                               na.action = NULL) {
+  spec <- svm_spec(...)
+  refuse_precomputed(spec$kernel)
+  design <- formula_design(formula, data, rlang::enquo(weights), rlang::enquo(subset), na.action)
+  fit_machine(design, spec, light_call(match.call(), "sturdy_svm"))
+}
+
+#' @rdname sturdy_svm
+#' @export
+sturdy_svm.default <- function(x, y, ..., loss = NULL, kernel = kernel_rbf(), cost = NULL,
+                               weights = NULL, class_weights = NULL, scale = TRUE,
+                               intercept = "free", solver = "auto", control = svm_control(),
+                               threads = NULL, task = NULL, subset = NULL, na.action = NULL) {
+  check_svm_dots(...)
+  call <- match.call()
+  spec <- do.call(svm_spec, mget(intersect(names(call), svm_options()), environment()))
+  design <- xy_design(x, y, weights, subset, na.action, precomputed = is_precomputed(spec$kernel))
+  fit_machine(design, spec, light_call(call, "sturdy_svm"))
+}
+
+# nolint end
+
+# The call without the data that do.call() puts in it, or a formula's environment.
+light_call <- function(call, name) {
+  call[[1L]] <- as.name(name)
+  for (i in seq_along(call)[-1L]) {
+    if (is.call(call[[i]])) {
+      attributes(call[[i]]) <- NULL
+    } else if (is.function(call[[i]]) || utils::object.size(call[[i]]) > 1e4) {
+      call[[i]] <- as.name(paste0("<", class(call[[i]])[1L], ">"))
+    }
+  }
+  call
+}

@@ -1,0 +1,68 @@
+#' Summarise a support vector machine
+#'
+#' @param object A fit from [sturdy_svm()].
+#' @param ... Must be empty.
+#' @return A list of class `summary.sturdy_svm` that prints the model, the rows used, left out and
+#'   set aside, the solver's status, and the training errors. It has the elements `fit`,
+#'   `left_out`, `set_aside`, `iterations`, `gap`, and `residuals` (quantiles) or `confusion`.
+#' @examples
+#' summary(sturdy_svm(Species ~ ., iris))
+#' @export
+summary.sturdy_svm <- function(object, ...) {
+  check_format(object)
+  check_dots_empty(...)
+  regression <- object$task == "regression"
+  structure(
+    list(
+      fit = object,
+      left_out = length(object$na_action),
+      set_aside = sum(is_set_aside(object)),
+      iterations = sum(vapply(object$machines, `[[`, 0, "iterations")),
+      gap = largest_gap(object),
+      residuals = if (regression) stats::quantile(training_residuals(object)),
+      confusion = if (!regression) table(observed = object$y, fitted = object$fitted)
+    ),
+    class = "summary.sturdy_svm"
+  )
+}
+
+# The rows that keep less than a tenth of their weight.
+is_set_aside <- function(fit) fit$trust < 0.1
+
+#' @export
+print.sturdy_svm <- function(x, ...) {
+  check_format(x)
+  classes <- if (x$task == "classification") sprintf(" of %d classes", length(x$levels))
+  cat("Support vector machine for ", x$task, classes, "\n", sep = "")
+  print_fields(
+    Loss = format(x$loss),
+    Kernel = format(x$kernel),
+    Cost = format(x$cost, digits = 3L),
+    Intercept = if (x$intercept != "free") x$intercept,
+    `Scale of y` = if (x$task == "regression") format(x$y_scale, digits = 3L),
+    Data = paste(count_of(length(x$y), "row"), count_of(length(x$blueprint$features), "feature"),
+      sep = ", "
+    ),
+    Support = count_of(length(x$support), "vector"),
+    Status = if (!x$converged) "did not converge"
+  )
+  invisible(x)
+}
+
+#' @export
+print.summary.sturdy_svm <- function(x, ...) {
+  print(x$fit)
+  print_fields(
+    `Left out` = if (x$left_out > 0L) paste(count_of(x$left_out, "row"), "with missing values"),
+    `Set aside` = paste(count_of(x$set_aside, "row"), "that the loss distrusts"),
+    Solver = sprintf("%s, optimality gap %.2g", count_of(x$iterations, "step"), x$gap)
+  )
+  if (is.null(x$confusion)) {
+    cat("\nResiduals:\n")
+    print(x$residuals, digits = 4L)
+  } else {
+    cat(sprintf("\nTraining accuracy: %.1f%%\n", 100 * sum(diag(x$confusion)) / sum(x$confusion)))
+    print(x$confusion)
+  }
+  invisible(x)
+}

@@ -1,0 +1,77 @@
+# A spec is the checked list of sturdy_svm()'s arguments that describe the model, not the data.
+# Their names and defaults are those of the default method.
+
+svm_options <- function() {
+  setdiff(names(formals(sturdy_svm.default)), c("x", "y", "...", "weights", "subset", "na.action"))
+}
+
+# What other packages call these arguments.
+svm_aliases <- c(
+  C = "cost", sigma = "kernel = kernel_rbf(gamma)", gamma = "kernel = kernel_rbf(gamma)",
+  kpar = "kernel = kernel_rbf(gamma)", degree = "kernel = kernel_polynomial(degree)",
+  coef0 = "kernel = kernel_polynomial(coef0 = )", epsilon = "loss = loss_epsilon(epsilon)",
+  class.weights = "class_weights", type = "task", scaled = "scale", prob.model = "probability",
+  tolerance = "control = svm_control(tolerance)", tol = "control = svm_control(tolerance)",
+  cachesize = "control = svm_control(cache_mb = )", cross = "tune_svm(folds = )",
+  data = "sturdy_svm(formula, data)", formula = "sturdy_svm(formula, data)"
+)
+
+check_svm_dots <- function(...) {
+  check_dots_empty(..., known = names(formals(sturdy_svm.default)), aliases = svm_aliases)
+}
+
+svm_spec <- function(...) {
+  given <- list(...)
+  options <- svm_options()
+  known <- rlang::names2(given) %in% options
+  if (!all(known)) rlang::exec(check_svm_dots, !!!given[!known])
+  spec <- formals(sturdy_svm.default)[setdiff(options, names(given))]
+  spec <- c(given, lapply(spec, eval, topenv()))
+  list(
+    loss = check_loss(spec$loss, arg = "loss"),
+    kernel = check_kernel(spec$kernel),
+    cost = check_positive(spec$cost, null = TRUE, arg = "cost"),
+    class_weights = spec$class_weights,
+    scale = check_scale(spec$scale),
+    intercept = check_choice(spec$intercept, c("free", "penalised"), "intercept"),
+    solver = check_choice(spec$solver, c("auto", "smo", "newton"), "solver"),
+    control = check_class(spec$control, "sturdy_control", "made by svm_control()", "control"),
+    threads = resolve_threads(spec$threads),
+    task = spec$task
+  )
+}
+
+# Fills in what was left to the task and the predictors.
+settle_spec <- function(spec, design) {
+  spec$task <- design$task
+  spec$loss <- spec$loss %||% default_loss(design$task)
+  spec$kernel <- resolve_kernel(spec$kernel, ncol(design$x))
+  spec$cost <- spec$cost %||% if (design$task == "regression") 3 else 1
+  check_solver(spec$solver, spec$loss, design$task)
+  spec
+}
+
+check_solver <- function(solver, loss, task) {
+  if (solver == "auto") {
+    return(invisible())
+  }
+  traits <- loss_traits(loss, task)
+  usable <- c(auto = TRUE, smo = traits$reweightable, newton = !traits$kinked)
+  if (!usable[[solver]]) {
+    stop_sturdy("argument", c(
+      "{.arg solver} {.val {solver}} cannot minimise {.fn {loss$label}}.",
+      i = "For this loss, use {.or {.val {names(which(usable))}}}."
+    ))
+  }
+}
+
+is_precomputed <- function(kernel) kernel$name == "precomputed"
+
+refuse_precomputed <- function(kernel) {
+  if (is_precomputed(kernel)) {
+    stop_sturdy("argument", c(
+      "A precomputed {.arg kernel} cannot be used with a formula.",
+      i = "Pass the kernel matrix as {.arg x} and the response as {.arg y}."
+    ))
+  }
+}
