@@ -9,7 +9,7 @@ fit_machine <- function(design, spec, call = NULL) {
   if (length(fit$machines) > 1L || length(fit$support) * as.double(nrow(design$x)) < 4e6) {
     fit$decision <- decide(fit, design$x, spec$threads)
   }
-  fit$fitted <- as_response(fit, fit$decision)
+  fit$fitted <- response_of(fit, fit$decision)
   fit$decision <- if (length(fit$machines) == 1L) fit$decision[, 1L]
   fit
 }

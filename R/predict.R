@@ -28,7 +28,7 @@ predict.sturdy_svm <- function(object, newdata, type = "response", ..., threads 
   }
   new <- design_newdata(object$blueprint, newdata)
   decisions <- decide(object, new$x, resolve_threads(threads))
-  values <- if (type == "response") as_response(object, decisions) else as_decision(object, decisions)
+  values <- if (type == "response") response_of(object, decisions) else decision_of(object, decisions)
   name_rows(restore_rows(values, new$usable), new$row_names)
 }
 
@@ -43,11 +43,11 @@ decide <- function(fit, x, threads) {
   native_decide(x, fit$vectors, fit$scaling, fit$kernel, fit$machines, threads)
 }
 
-as_response <- function(fit, decisions) {
-  if (fit$task == "regression") as_decision(fit, decisions) else vote(decisions, fit$levels)
+response_of <- function(fit, decisions) {
+  if (fit$task == "regression") decision_of(fit, decisions) else vote(decisions, fit$levels)
 }
 
-as_decision <- function(fit, decisions) {
+decision_of <- function(fit, decisions) {
   if (ncol(decisions) == 1L) {
     return(fit$y_center + fit$y_scale * decisions[, 1L])
   }
