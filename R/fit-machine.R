@@ -17,10 +17,10 @@ fit_machine <- function(design, spec, call = NULL) {
 # A model that can predict for each of spec$cost, each started from the one before.
 train_machines <- function(design, spec) {
   check_fit_size(design, spec)
-  scaling <- if (!is_precomputed(spec$kernel)) learn_scaling(design, spec$scale)
+  scaling <- learn_scaling(design, spec$scale, spec$threads)
   weights <- design$weights %||% rep(1, nrow(design$x))
   if (!is.null(spec$class_weights)) {
-    weights <- weights * class_row_weights(design$y, spec$class_weights)
+    weights <- weights * class_row_weights(design$y, spec$class_weights, design$weights)
   }
   y <- if (is.factor(design$y)) as.integer(design$y) - 1 else design$y
   results <- with_native_errors(native_train(design$x, scaling, y, nlevels(design$y), weights, spec))

@@ -3,8 +3,7 @@
 #include <optional>
 #include <utility>
 
-#include "core/data/scaling.h"
-#include "core/data/statistics.h"
+#include "core/data/wild_cells.h"
 #include "core/machine/leverage.h"
 #include "core/machine/response_scale.h"
 #include "core/machine/trainer.h"
@@ -23,7 +22,7 @@ class RegressionTrainer final : public Trainer {
                     const Settings& settings)
       : Trainer(space, std::move(weights), spec, settings), y_(std::move(y)) {
     const bool by_sd = settings.scaling == Scaling::kSd;
-    const Moments moments = by_sd ? weighted_moments(y_, weights_) : robust_moments(y_, weights_);
+    const Moments moments = by_sd ? weighted_moments(y_, weights_) : moments_without_wild_cells({y_.data(), weights_.data(), size_of(y_), 0, weight_of_one_row(weights_)});
     const double unit = moments.sd > 0 ? moments.sd : 1;
     const double median = weighted_quantile(y_, weights_, 0.5);
     for (double& value : y_) value -= median;
