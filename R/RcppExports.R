@@ -41,6 +41,18 @@ native_loss_traits <- function(loss, classification) {
     .Call(`_sturdysvm_native_loss_traits`, loss, classification)
 }
 
+native_train <- function(x, scaling, y, classes, weights, spec) {
+    .Call(`_sturdysvm_native_train`, x, scaling, y, classes, weights, spec)
+}
+
+native_decide <- function(x, vectors, scaling, kernel, machines, threads) {
+    .Call(`_sturdysvm_native_decide`, x, vectors, scaling, kernel, machines, threads)
+}
+
+native_vote <- function(decisions, classes) {
+    .Call(`_sturdysvm_native_vote`, decisions, classes)
+}
+
 native_instruction_sets <- function() {
     .Call(`_sturdysvm_native_instruction_sets`)
 }

@@ -32,7 +32,7 @@ svm_spec <- function(...) {
     kernel = check_kernel(spec$kernel),
     cost = check_positive(spec$cost, null = TRUE, arg = "cost"),
     class_weights = spec$class_weights,
-    scale = check_scale(spec$scale),
+    scale = spec$scale,
     intercept = check_choice(spec$intercept, c("free", "penalised"), "intercept"),
     solver = check_choice(spec$solver, c("auto", "smo", "newton"), "solver"),
     control = check_class(spec$control, "sturdy_control", "made by svm_control()", "control"),

@@ -126,6 +126,47 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// native_train
+Rcpp::List native_train(SEXP x, SEXP scaling, SEXP y, int classes, SEXP weights, const Rcpp::List& spec);
+RcppExport SEXP _sturdysvm_native_train(SEXP xSEXP, SEXP scalingSEXP, SEXP ySEXP, SEXP classesSEXP, SEXP weightsSEXP, SEXP specSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type x(xSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type scaling(scalingSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type y(ySEXP);
+    Rcpp::traits::input_parameter< int >::type classes(classesSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type weights(weightsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type spec(specSEXP);
+    rcpp_result_gen = Rcpp::wrap(native_train(x, scaling, y, classes, weights, spec));
+    return rcpp_result_gen;
+END_RCPP
+}
+// native_decide
+Rcpp::NumericMatrix native_decide(SEXP x, SEXP vectors, SEXP scaling, const Rcpp::List& kernel, const Rcpp::List& machines, int threads);
+RcppExport SEXP _sturdysvm_native_decide(SEXP xSEXP, SEXP vectorsSEXP, SEXP scalingSEXP, SEXP kernelSEXP, SEXP machinesSEXP, SEXP threadsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type x(xSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type vectors(vectorsSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type scaling(scalingSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type kernel(kernelSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type machines(machinesSEXP);
+    Rcpp::traits::input_parameter< int >::type threads(threadsSEXP);
+    rcpp_result_gen = Rcpp::wrap(native_decide(x, vectors, scaling, kernel, machines, threads));
+    return rcpp_result_gen;
+END_RCPP
+}
+// native_vote
+Rcpp::IntegerVector native_vote(const Rcpp::NumericMatrix& decisions, int classes);
+RcppExport SEXP _sturdysvm_native_vote(SEXP decisionsSEXP, SEXP classesSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type decisions(decisionsSEXP);
+    Rcpp::traits::input_parameter< int >::type classes(classesSEXP);
+    rcpp_result_gen = Rcpp::wrap(native_vote(decisions, classes));
+    return rcpp_result_gen;
+END_RCPP
+}
 // native_instruction_sets
 std::vector<std::string> native_instruction_sets();
 RcppExport SEXP _sturdysvm_native_instruction_sets() {
@@ -210,6 +251,9 @@ static const R_CallMethodDef CallEntries[] = {
     {"_sturdysvm_native_weighted_moments", (DL_FUNC) &_sturdysvm_native_weighted_moments, 2},
     {"_sturdysvm_native_loss_curve", (DL_FUNC) &_sturdysvm_native_loss_curve, 3},
     {"_sturdysvm_native_loss_traits", (DL_FUNC) &_sturdysvm_native_loss_traits, 2},
+    {"_sturdysvm_native_train", (DL_FUNC) &_sturdysvm_native_train, 6},
+    {"_sturdysvm_native_decide", (DL_FUNC) &_sturdysvm_native_decide, 6},
+    {"_sturdysvm_native_vote", (DL_FUNC) &_sturdysvm_native_vote, 2},
     {"_sturdysvm_native_instruction_sets", (DL_FUNC) &_sturdysvm_native_instruction_sets, 0},
     {"_sturdysvm_native_use_instruction_set", (DL_FUNC) &_sturdysvm_native_use_instruction_set, 1},
     {"_sturdysvm_native_wild_index_periods", (DL_FUNC) &_sturdysvm_native_wild_index_periods, 4},

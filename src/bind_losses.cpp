@@ -28,8 +28,11 @@ Rcpp::List native_loss_curve(const Rcpp::List& loss, const std::vector<double>& 
 Rcpp::List native_loss_traits(const Rcpp::List& loss, bool classification) {
   sturdy::LossSpec spec = as_loss_spec(loss);
   const sturdy::LossPtr function = sturdy::make_loss(spec, {classification});
-  return Rcpp::List::create(Rcpp::Named("convex") = function->is_convex(),
-                            Rcpp::Named("smooth") = sturdy::is_smooth(*function),
-                            Rcpp::Named("kinked") = function->base().has_kink(), Rcpp::Named("reweightable") = function->shape() != sturdy::Loss::Shape::kOther, Rcpp::Named("bounded") = sturdy::is_bounded(*function),
-                            Rcpp::Named("insensitive") = sturdy::has_insensitive_zone(*function));
+  return Rcpp::List::create(
+      Rcpp::Named("convex") = function->is_convex(),
+      Rcpp::Named("smooth") = sturdy::is_smooth(*function),
+      Rcpp::Named("kinked") = function->base().has_kink(),
+      Rcpp::Named("reweightable") = function->shape() != sturdy::Loss::Shape::kOther,
+      Rcpp::Named("bounded") = sturdy::is_bounded(*function),
+      Rcpp::Named("insensitive") = sturdy::has_insensitive_zone(*function));
 }

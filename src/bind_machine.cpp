@@ -53,15 +53,16 @@ Rcpp::IntegerVector from_one(const sturdy::Indices& indices) {
 
 Rcpp::List wrap_machine(const sturdy::Machine& machine) {
   const sturdy::Function& function = machine.function;
-  return Rcpp::List::create(_["rows"] = from_one(function.rows), _["coef"] = function.coef, _["slopes"] = function.slopes,
+  return Rcpp::List::create(
+      _["rows"] = from_one(function.rows), _["coef"] = function.coef, _["slopes"] = function.slopes,
       _["intercept"] = function.intercept, _["converged"] = machine.status.converged,
       _["gap"] = machine.status.gap, _["iterations"] = machine.status.iterations,
       _["objective"] = machine.trace);
 }
 
 sturdy::Function as_function(const Rcpp::List& machine) {
-  sturdy::Function function{{}, as_doubles(machine["coef"]), as_doubles(machine["slopes"]),
-                            machine["intercept"]};
+  sturdy::Function function{
+      {}, as_doubles(machine["coef"]), as_doubles(machine["slopes"]), machine["intercept"]};
   for (const int row : Rcpp::IntegerVector(machine["rows"])) function.rows.push_back(row - 1);
   return function;
 }

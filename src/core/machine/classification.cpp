@@ -38,7 +38,8 @@ class ClassificationTrainer final : public Trainer {
 
 std::unique_ptr<Trainer> classification_trainer(const Space& space, Doubles y, Doubles weights,
                                                 const LossSpec& spec, const Settings& settings) {
-  return std::make_unique<ClassificationTrainer>(space, std::move(y), std::move(weights), spec, settings);
+  return std::make_unique<ClassificationTrainer>(space, std::move(y), std::move(weights), spec,
+                                                 settings);
 }
 
 }  // namespace sturdy

@@ -49,7 +49,8 @@ std::unique_ptr<Space> kernel_space(std::unique_ptr<KernelMatrix> matrix, double
   constexpr double kLargestValue = 1e150;
   for (const double value : matrix->diagonal()) {
     if (!(value < kLargestValue)) {
-      throw std::invalid_argument("The kernel's values overflow. Scale the data, or lower `gamma` or `degree`.");
+      throw std::invalid_argument(
+          "The kernel's values overflow. Scale the data, or lower `gamma` or `degree`.");
     }
   }
   Indices rows = sequence(matrix->size());

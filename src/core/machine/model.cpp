@@ -16,14 +16,16 @@ std::vector<Indices> machine_rows(const Response& response) {
   std::vector<Indices> pairs;
   for (auto a = members.begin(); a != members.end(); ++a) {
     for (auto b = a + 1; b != members.end(); ++b) {
-      std::merge(a->begin(), a->end(), b->begin(), b->end(), std::back_inserter(pairs.emplace_back()));
+      std::merge(a->begin(), a->end(), b->begin(), b->end(),
+                 std::back_inserter(pairs.emplace_back()));
     }
   }
   return pairs;
 }
 
-std::unique_ptr<Trainer> make_trainer(const Space& space, const Response& response, const Indices& rows,
-                                      const LossSpec& loss, const Settings& settings) {
+std::unique_ptr<Trainer> make_trainer(const Space& space, const Response& response,
+                                      const Indices& rows, const LossSpec& loss,
+                                      const Settings& settings) {
   Doubles y = gather(response.y, rows);
   const Doubles weights = gather(response.weights, rows);
   if (response.classes == 0) return regression_trainer(space, y, weights, loss, settings);
@@ -45,7 +47,9 @@ std::vector<Model> train(const Space& space, const Response& response, const Los
   };
 
   // Many machines are best given a thread each, and a few large ones all the threads in turn.
-  const auto work = [](const Indices& of) { return 100.0 * static_cast<double>(of.size() * of.size()); };
+  const auto work = [](const Indices& of) {
+    return 100.0 * static_cast<double>(of.size() * of.size());
+  };
   double total = 0;
   for (const Indices& of : rows) total += work(of);
   Indices small;

@@ -22,7 +22,10 @@ class RegressionTrainer final : public Trainer {
                     const Settings& settings)
       : Trainer(space, std::move(weights), spec, settings), y_(std::move(y)) {
     const bool by_sd = settings.scaling == Scaling::kSd;
-    const Moments moments = by_sd ? weighted_moments(y_, weights_) : moments_without_wild_cells({y_.data(), weights_.data(), size_of(y_), 0, weight_of_one_row(weights_)});
+    const Moments moments =
+        by_sd ? weighted_moments(y_, weights_)
+              : moments_without_wild_cells(
+                    {y_.data(), weights_.data(), size_of(y_), 0, weight_of_one_row(weights_)});
     const double unit = moments.sd > 0 ? moments.sd : 1;
     const double median = weighted_quantile(y_, weights_, 0.5);
     for (double& value : y_) value -= median;
@@ -56,7 +59,8 @@ class RegressionTrainer final : public Trainer {
     for (int round = 0; round < kMostRounds; ++round) {
       solve(*convex_relaxation(*loss_, context_.unit), TUNE(starttol, 0.2));
       change_ = update_response();
-      if (TUNE(log, 0)) fprintf(stderr, "start change %.4f unit %.4f\n", change_, response_->unit());
+      if (TUNE(log, 0))
+        fprintf(stderr, "start change %.4f unit %.4f\n", change_, response_->unit());
       if (change_ < TUNE(startchange, 0.3)) return;
     }
   }
@@ -67,7 +71,8 @@ class RegressionTrainer final : public Trainer {
     for (int round = 0; round < kMostRounds; ++round) {
       solve(*loss_, tolerance);
       const double change = update_response();
-      if (TUNE(log, 0)) fprintf(stderr, "settle change %.4f unit %.4f\n", change, response_->unit());
+      if (TUNE(log, 0))
+        fprintf(stderr, "settle change %.4f unit %.4f\n", change, response_->unit());
       if (change < enough && tolerance <= TUNE(settled, 4) * enough) return;
       tolerance = std::min(tolerance, std::max(change, TUNE(settled, 4) * enough));
     }
@@ -110,7 +115,8 @@ class RegressionTrainer final : public Trainer {
 
 std::unique_ptr<Trainer> regression_trainer(const Space& space, Doubles y, Doubles weights,
                                             const LossSpec& spec, const Settings& settings) {
-  return std::make_unique<RegressionTrainer>(space, std::move(y), std::move(weights), spec, settings);
+  return std::make_unique<RegressionTrainer>(space, std::move(y), std::move(weights), spec,
+                                             settings);
 }
 
 }  // namespace sturdy

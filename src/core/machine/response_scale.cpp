@@ -39,7 +39,8 @@ ResponseScale::ResponseScale(const Doubles& y, const Doubles& weights, double un
     away += weights[i];
   }
   const double typical = away > 0 ? weighted_quantile(distances, their_weights, 0.5) : kInfinity;
-  smallest_unit_ = away > 0 ? std::min(unit, TUNE(ufloor, 0.9) * std::sqrt(away / total) * typical) : unit;
+  smallest_unit_ =
+      away > 0 ? std::min(unit, TUNE(ufloor, 0.9) * std::sqrt(away / total) * typical) : unit;
 }
 
 double ResponseScale::update(const Doubles& residuals) {

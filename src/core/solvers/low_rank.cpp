@@ -74,7 +74,7 @@ class TiledLowRank final : public LowRank {
   const Doubles& residual() const override { return residual_; }
 
   void grow(const Doubles& weights, double enough, Index max_columns) override {
- const Index limit = std::min(max_columns, capacity_);
+    const Index limit = std::min(max_columns, capacity_);
     Doubles scores(weights.size());
     while (columns_ < limit) {
       double total = 0;

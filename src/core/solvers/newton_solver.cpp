@@ -59,14 +59,18 @@ class NewtonSolver final : public KernelSolver {
 
       Step direction = with_effect(preconditioner_->solve(model.residual, model.imbalance));
       const double proposed = view(direction.effect).lpNorm<Eigen::Infinity>();
-      const double move = search(loss, problem, model, subspace_.extend(std::move(direction), model));
+      const double move =
+          search(loss, problem, model, subspace_.extend(std::move(direction), model));
       failures = move > 0 ? 0 : failures + 1;
       if (move == 0) subspace_.clear();
       if (value_ < trace.back()) trace.push_back(value_);
       // A short move alone may be a stall, and the proposal alone overstates what is left.
       gap = std::max({move, std::min(proposed, last_move), proposed / TUNE(over, 10)});
       last_move = move;
-      if (TUNE(log, 0)) fprintf(stderr, "it %.0f obj %.5f move %.5f proposed %.5f nz %td %s\n", iterations_, value_, move, proposed, size_of(nonzero_positions(solution_.coef)), precision_ == Precision::kSingle ? "" : "double");
+      if (TUNE(log, 0))
+        fprintf(stderr, "it %.0f obj %.5f move %.5f proposed %.5f nz %td %s\n", iterations_, value_,
+                move, proposed, size_of(nonzero_positions(solution_.coef)),
+                precision_ == Precision::kSingle ? "" : "double");
       if (gap <= tolerance && needs_double(gap, tolerance)) gap = 1.5 * tolerance;
     }
     return {gap <= tolerance, gap, iterations_};
@@ -109,7 +113,8 @@ class NewtonSolver final : public KernelSolver {
   bool prune(const Loss& loss, const Problem& problem, const LocalModel& model) {
     Doubles idle(problem.size());
     for (Index i = 0; i < problem.size(); ++i) {
-      if (model.residual[i] == solution_.coef[i] && model.curvature[i] == 0) idle[i] = solution_.coef[i];
+      if (model.residual[i] == solution_.coef[i] && model.curvature[i] == 0)
+        idle[i] = solution_.coef[i];
     }
     if (nonzero_positions(idle).empty()) return false;
     const Step step = preconditioner_->solve(idle, -view(idle).sum());
@@ -122,7 +127,8 @@ class NewtonSolver final : public KernelSolver {
   }
 
   // Backtracks along the step until the objective falls enough, and returns how far f moved.
-  double search(const Loss& loss, const Problem& problem, const LocalModel& model, const Step& step) {
+  double search(const Loss& loss, const Problem& problem, const LocalModel& model,
+                const Step& step) {
     constexpr int kHalvings = 30;
     const double slope = model.slope_along(step);
     Doubles change = step.effect;

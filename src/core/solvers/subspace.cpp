@@ -3,8 +3,8 @@
 #include <utility>
 
 #include "core/solvers/cholesky.h"
-#include "core/vectors.h"
 #include "core/tune.h"
+#include "core/vectors.h"
 
 namespace sturdy {
 
