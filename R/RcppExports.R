@@ -73,7 +73,7 @@ native_tracking_risk <- function(stocks, index, shrunk, downside, threads) {
     .Call(`_sturdysvm_native_tracking_risk`, stocks, index, shrunk, downside, threads)
 }
 
-native_select_stocks <- function(risk_fields, mandate_fields, chosen, restarts) {
-    .Call(`_sturdysvm_native_select_stocks`, risk_fields, mandate_fields, chosen, restarts)
+native_select_stocks <- function(risk_fields, mandate_fields, chosen, restarts, threads) {
+    .Call(`_sturdysvm_native_select_stocks`, risk_fields, mandate_fields, chosen, restarts, threads)
 }
 

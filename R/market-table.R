@@ -16,8 +16,8 @@ as_series_table <- function(x, arg) {
   }
   labels <- colnames(table$values)
   table$named <- !is.null(labels)
-  table$values <- matrix(as.double(table$values), nrow(table$values), ncol(table$values))
-  colnames(table$values) <- series_names(labels, table$values, arg)
+  table$values <- structure(as.double(table$values), dim = dim(table$values))
+  dimnames(table$values) <- list(NULL, series_names(labels, table$values, arg))
   refuse_non_series(table$values, arg)
   table
 }
@@ -98,7 +98,7 @@ series_names <- function(labels, values, arg) {
 }
 
 refuse_non_series <- function(values, arg) {
-  if (any(is.infinite(values))) {
+  if (max(values, 0, na.rm = TRUE) == Inf || min(values, 0, na.rm = TRUE) == -Inf) {
     cell <- which(is.infinite(values), arr.ind = TRUE)[1L, ]
     stop_sturdy("data", c(
       "{.arg {arg}} is infinite in row {cell[1L]} of column {.field {colnames(values)[cell[2L]]}}.",

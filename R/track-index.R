@@ -151,8 +151,11 @@ describe_aside <- function(status) {
 
 report_cleaned <- function(cleaned) {
   if (nrow(cleaned) > 0L) {
-    inform_sturdy("cleaned", paste("Estimation ignored {describe_cleaned(cleaned)}.",
-                                   "The result's `cleaned` lists them."))
+    # Most real data give this message, and cli markup would take longer than a small fit.
+    rlang::inform(
+      sprintf("Estimation ignored %s.\nSee `$cleaned` in the result.", describe_cleaned(cleaned)),
+      class = condition_class("message", "cleaned")
+    )
   }
 }
 

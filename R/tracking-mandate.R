@@ -87,7 +87,7 @@ stop_joint_conflict <- function(risk, mandate) {
   )
   relaxed <- lapply(relaxations, utils::modifyList, x = mandate)
   relaxed <- Filter(function(other) !identical(other, mandate), relaxed)
-  helps <- vapply(relaxed, function(m) !is.null(native_select_stocks(risk, m, NULL, 0L)), NA)
+  helps <- vapply(relaxed, function(m) !is.null(native_select_stocks(risk, m, NULL, 0L, 1L)), NA)
   stop_sturdy("infeasible", c(
     "Found no portfolio that satisfies all the constraints together.",
     i = if (any(helps)) "Loosening any one of {.arg {names(relaxed)[helps]}} would give one.",

@@ -29,8 +29,8 @@ select_portfolios <- function(market, k, options, threads) {
   weights <- matrix(0, length(status), length(k), dimnames = list(colnames(market$values), k))
   for (i in seq_along(k)) {
     chosen <- NULL
-    weights[candidates, i] <- native_select_stocks(risk, mandates[[i]], chosen, options$restarts) %||%
-      stop_joint_conflict(risk, mandates[[i]])
+    found <- native_select_stocks(risk, mandates[[i]], chosen, options$restarts, threads)
+    weights[candidates, i] <- found %||% stop_joint_conflict(risk, mandates[[i]])
   }
   list(weights = weights, status = status, cleaned = sample$cleaned)
 }
@@ -63,7 +63,10 @@ stock_status <- function(market, options) {
 
 # The tolerance allows for rounding, and is far below the error of a real index fund.
 is_index_copy <- function(returns, index) {
-  close <- abs(returns - index) <= 0.01 * stats::median(abs(index))
+  # The periods in which the index moves most are enough, and a flat stock cannot match them.
+  moves <- order(-abs(index))[seq_len(min(length(index), 50L))]
+  tolerance <- 0.01 * stats::median(abs(index))
+  close <- abs(returns[moves, , drop = FALSE] - index[moves]) <= tolerance
   colMeans(close, na.rm = TRUE) > 0.9 & colSums(close, na.rm = TRUE) >= least_tracking_periods / 2
 }
 

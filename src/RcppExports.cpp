@@ -227,15 +227,16 @@ BEGIN_RCPP
 END_RCPP
 }
 // native_select_stocks
-SEXP native_select_stocks(SEXP risk_fields, SEXP mandate_fields, SEXP chosen, int restarts);
-RcppExport SEXP _sturdysvm_native_select_stocks(SEXP risk_fieldsSEXP, SEXP mandate_fieldsSEXP, SEXP chosenSEXP, SEXP restartsSEXP) {
+SEXP native_select_stocks(SEXP risk_fields, SEXP mandate_fields, SEXP chosen, int restarts, int threads);
+RcppExport SEXP _sturdysvm_native_select_stocks(SEXP risk_fieldsSEXP, SEXP mandate_fieldsSEXP, SEXP chosenSEXP, SEXP restartsSEXP, SEXP threadsSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< SEXP >::type risk_fields(risk_fieldsSEXP);
     Rcpp::traits::input_parameter< SEXP >::type mandate_fields(mandate_fieldsSEXP);
     Rcpp::traits::input_parameter< SEXP >::type chosen(chosenSEXP);
     Rcpp::traits::input_parameter< int >::type restarts(restartsSEXP);
-    rcpp_result_gen = Rcpp::wrap(native_select_stocks(risk_fields, mandate_fields, chosen, restarts));
+    Rcpp::traits::input_parameter< int >::type threads(threadsSEXP);
+    rcpp_result_gen = Rcpp::wrap(native_select_stocks(risk_fields, mandate_fields, chosen, restarts, threads));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -259,7 +260,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_sturdysvm_native_wild_index_periods", (DL_FUNC) &_sturdysvm_native_wild_index_periods, 4},
     {"_sturdysvm_native_wild_cells", (DL_FUNC) &_sturdysvm_native_wild_cells, 4},
     {"_sturdysvm_native_tracking_risk", (DL_FUNC) &_sturdysvm_native_tracking_risk, 5},
-    {"_sturdysvm_native_select_stocks", (DL_FUNC) &_sturdysvm_native_select_stocks, 4},
+    {"_sturdysvm_native_select_stocks", (DL_FUNC) &_sturdysvm_native_select_stocks, 5},
     {NULL, NULL, 0}
 };
 

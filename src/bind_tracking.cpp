@@ -89,13 +89,14 @@ SEXP native_tracking_risk(SEXP stocks, SEXP index, bool shrunk, bool downside, i
 // Returns a weight per stock, or NULL when no portfolio satisfies the mandate. `chosen` is NULL, or
 // the stocks to refit.
 // [[Rcpp::export(rng = false)]]
-SEXP native_select_stocks(SEXP risk_fields, SEXP mandate_fields, SEXP chosen, int restarts) {
+SEXP native_select_stocks(SEXP risk_fields, SEXP mandate_fields, SEXP chosen, int restarts,
+                          int threads) {
   const tracking::Risk risk = read_risk(risk_fields);
   const tracking::Mandate mandate = read_mandate(mandate_fields);
   const tracking::Portfolio portfolio =
       Rf_isNull(chosen) != FALSE
-          ? tracking::select_by_swaps(risk, mandate, restarts, r_runtime(1))
-          : tracking::refit_selection(read_positions(chosen), risk, mandate, r_runtime(1));
+          ? tracking::select_by_swaps(risk, mandate, restarts, r_runtime(threads))
+          : tracking::refit_selection(read_positions(chosen), risk, mandate, r_runtime(threads));
   if (!portfolio.feasible()) return R_NilValue;
   Rcpp::NumericVector weights(mandate.stock_count());
   for (Index i = 0; i < portfolio.weights.size(); ++i) {

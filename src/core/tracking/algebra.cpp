@@ -4,17 +4,55 @@
 #include <cmath>
 #include <utility>
 
+#include "core/simd/buffer.h"
+#include "core/simd/loops.h"
+
 namespace sturdy::tracking {
 namespace {
 
-constexpr Index kPanel = 48;
-constexpr Index kRowBlock = 192;
-
-Index count_of(Index size, Index block) { return (size + block - 1) / block; }
+using simd::kTile;
 
 double work_of(Index a, Index b, Index c) {
   return static_cast<double>(a) * static_cast<double>(b) * static_cast<double>(c);
 }
+
+// The rows of a matrix, cut into tiles of kTile columns for the vector loops.
+class RowTiles {
+ public:
+  RowTiles(Index rows, Index tiles) : rows_(rows), values_(rows * tiles * kTile) {}
+
+  // Copies one tile of columns from row `top` down, padded with zeros.
+  void pack(const Matrix& a, Index tile, Index top) {
+    const Index width = std::min(kTile, a.cols() - tile * kTile);
+    for (Index row = top; row < rows_; ++row) {
+      double* packed = &values_[(tile * rows_ + row) * kTile];
+      for (Index c = 0; c < width; ++c) packed[c] = a(row, tile * kTile + c);
+      std::fill(packed + width, packed + kTile, 0.0);
+    }
+  }
+
+  // Adds to out(i, j) the product of rows i and j over the first `tiles` tiles, for the kTile
+  // values of j from `left` on, and every i from `left` on.
+  void add_products(Index left, Index tiles, Matrix& out) const {
+    for (Index tile = 0; tile < tiles; tile += kTilesAtOnce) {
+      for (Index top = left; top < rows_; top += kTile) {
+        simd::loops<double>().inner_products(block(tile, left), block(tile, top),
+                                             std::min(kTilesAtOnce, tiles - tile), &out(top, left),
+                                             out.rows());
+      }
+    }
+  }
+
+ private:
+  static constexpr Index kTilesAtOnce = 4;
+
+  simd::Rows<const double> block(Index tile, Index top) const {
+    return {&values_[(tile * rows_ + top) * kTile], rows_ * kTile, std::min(kTile, rows_ - top)};
+  }
+
+  Index rows_;
+  Buffer<double> values_;
+};
 
 }  // namespace
 
@@ -24,34 +62,32 @@ Vector transpose_times(const Matrix& a, const Vector& v) { return a.transpose() 
 
 Matrix outer_gram(const Matrix& a, const Runtime& runtime) {
   const Index size = a.rows();
+  const Index tiles = simd::tiles_for(a.cols());
+  RowTiles rows(size, tiles);
+  for (Index tile = 0; tile < tiles; ++tile) rows.pack(a, tile, 0);
   Matrix gram = Matrix::Zero(size, size);
-  runtime.parallel_for(count_of(size, kPanel), work_of(size, size, a.cols()) / 2, [&](Index panel) {
-    const Index first = panel * kPanel;
-    const Index width = std::min(kPanel, size - first);
-    gram.block(first, first, size - first, width).noalias() +=
-        a.block(first, 0, size - first, a.cols()) * a.block(first, 0, width, a.cols()).transpose();
-  });
+  runtime.parallel_for(simd::tiles_for(size), work_of(size, size, a.cols()) / 2,
+                       [&](Index panel) { rows.add_products(panel * kTile, tiles, gram); });
   return gram;
 }
 
+// Works on the negated matrix, since the vector loop can only add products.
 Cholesky::Cholesky(Matrix a, const Runtime& runtime) : lower_(std::move(a)) {
   const Index size = lower_.rows();
   const Vector least_pivots = 1e-15 * lower_.diagonal();
-  const Matrix& done = lower_;
-  for (Index first = 0; first < size; first += kPanel) {
-    const Index width = std::min(kPanel, size - first);
-    const Index blocks = first > 0 ? count_of(size - first, kRowBlock) : 0;
-    runtime.parallel_for(blocks, work_of(size - first, width, first), [&](Index block) {
-      const Index top = first + block * kRowBlock;
-      const Index height = std::min(kRowBlock, size - top);
-      lower_.block(top, first, height, width).noalias() -=
-          done.block(top, 0, height, first) * done.block(first, 0, width, first).transpose();
-    });
+  RowTiles done(size, (size - 1) / kTile);
+  for (Index first = 0; first < size; first += kTile) {
+    runtime.check_interrupt();
+    const Index width = std::min(kTile, size - first);
+    lower_.block(first, first, size - first, width) *= -1;
+    if (first > 0) done.pack(lower_, first / kTile - 1, first);
+    done.add_products(first, first / kTile, lower_);
     for (Index j = first; j < first + width; ++j) {
       auto column = lower_.col(j).tail(size - j);
-      for (Index c = first; c < j; ++c) column -= lower_(j, c) * lower_.col(c).tail(size - j);
-      column[0] = std::max(column[0], least_pivots[j]);
-      column *= 1 / std::sqrt(column[0]);
+      column.noalias() += lower_.block(j, first, size - j, j - first) *
+                          lower_.row(j).segment(first, j - first).transpose();
+      column[0] = std::min(column[0], -least_pivots[j]);
+      column *= -1 / std::sqrt(-column[0]);
     }
   }
 }

@@ -1,5 +1,6 @@
 #include "core/tracking/risk.h"
 
+#include <algorithm>
 #include <utility>
 
 namespace sturdy::tracking {
@@ -44,6 +45,17 @@ const Vector& Quadratic::column(Index stock) {
     column[stock] = diagonal_[stock];
   }
   return column;
+}
+
+void Quadratic::make_all_columns(const Runtime& runtime) {
+  Matrix rows = risk_->scenarios.transpose();
+  for (Index t = 0; t < rows.cols(); ++t) rows.col(t) *= counted_[t];
+  const Matrix gram = outer_gram(rows, runtime);
+  for (Index j = 0; j < gram.cols(); ++j) {
+    columns_[j] = gram.col(j);
+    columns_[j].head(j) = gram.row(j).head(j).transpose();
+    columns_[j][j] = diagonal_[j];
+  }
 }
 
 Matrix Quadratic::block(const Indices& stocks) const {

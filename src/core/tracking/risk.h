@@ -24,7 +24,7 @@ struct Risk {
 };
 
 // The risk as w'Hw / 2 - linear'w plus a constant, with the counted scenarios fixed. A search
-// visits few stocks, so H's columns are made on demand.
+// of a wide market visits few stocks, so H's columns are made on demand.
 class Quadratic {
  public:
   // Covers only the stocks in `scope`.
@@ -34,6 +34,8 @@ class Quadratic {
   const Vector& linear() const { return linear_; }
   const Vector& diagonal() const { return diagonal_; }
   const Vector& column(Index stock);
+  // Makes every column in one product, which is many times faster per column.
+  void make_all_columns(const Runtime& runtime);
   Matrix block(const Indices& stocks) const;
   Vector gradient(const Indices& stocks, const Vector& weights);
 

@@ -12,6 +12,7 @@ namespace {
 // Moves tried exactly before a portfolio counts as a local optimum.
 constexpr Index kShortlistLength = 32;
 constexpr double kBudgetStiffness = 100;
+constexpr Index kStocksForWholeHessian = 800;
 
 Indices in_decreasing_order(const Vector& scores) {
   Indices order = sequence(scores.size());
@@ -31,7 +32,11 @@ class Search {
                        ? kBudgetStiffness * quadratic_.diagonal().mean()
                        : 0),
         hedges_(quadratic_, stiffness_),
-        preference_(in_decreasing_order(2 * quadratic_.linear() - quadratic_.diagonal())) {}
+        preference_(in_decreasing_order(2 * quadratic_.linear() - quadratic_.diagonal())) {
+    if (risk.one_sided == 0 && mandate.stock_count() <= kStocksForWholeHessian) {
+      quadratic_.make_all_columns(runtime);
+    }
+  }
 
   // The required stocks, then as many of the wanted ones as there is room for.
   Indices admit(const Indices& wanted) const {
