@@ -41,8 +41,8 @@ native_loss_traits <- function(loss, classification) {
     .Call(`_sturdysvm_native_loss_traits`, loss, classification)
 }
 
-native_train <- function(x, scaling, y, classes, weights, spec) {
-    .Call(`_sturdysvm_native_train`, x, scaling, y, classes, weights, spec)
+native_train <- function(tasks, threads) {
+    .Call(`_sturdysvm_native_train`, tasks, threads)
 }
 
 native_decide <- function(x, vectors, scaling, kernel, machines, threads) {

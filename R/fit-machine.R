@@ -16,6 +16,16 @@ fit_machine <- function(design, spec, call = NULL) {
 
 # A model that can predict for each of spec$cost, each started from the one before.
 train_machines <- function(design, spec) {
+  task <- training_task(design, spec)
+  results <- run_training(list(task), spec$threads)[[1L]]
+  Map(new_sturdy_svm, results, spec$cost, MoreArgs = list(design, task$spec, task$scaling))
+}
+
+run_training <- function(tasks, threads) with_native_errors(native_train(tasks, threads))
+
+# What the core trains on. All that is learnt from the rows beforehand belongs here, so that
+# tune_svm() learns it inside each fold.
+training_task <- function(design, spec) {
   check_fit_size(design, spec)
   scaling <- learn_scaling(design, spec$scale, spec$threads)
   weights <- design$weights %||% rep(1, nrow(design$x))
@@ -23,8 +33,10 @@ train_machines <- function(design, spec) {
     weights <- weights * class_row_weights(design$y, spec$class_weights, design$weights)
   }
   y <- if (is.factor(design$y)) as.integer(design$y) - 1 else design$y
-  results <- with_native_errors(native_train(design$x, scaling, y, nlevels(design$y), weights, spec))
-  Map(new_sturdy_svm, results, spec$cost, MoreArgs = list(design, spec, scaling))
+  list(
+    x = design$x, scaling = scaling, y = y, classes = nlevels(design$y), weights = weights,
+    spec = spec
+  )
 }
 
 new_sturdy_svm <- function(result, cost, design, spec, scaling) {

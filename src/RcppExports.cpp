@@ -127,17 +127,13 @@ BEGIN_RCPP
 END_RCPP
 }
 // native_train
-Rcpp::List native_train(SEXP x, SEXP scaling, SEXP y, int classes, SEXP weights, const Rcpp::List& spec);
-RcppExport SEXP _sturdysvm_native_train(SEXP xSEXP, SEXP scalingSEXP, SEXP ySEXP, SEXP classesSEXP, SEXP weightsSEXP, SEXP specSEXP) {
+Rcpp::List native_train(const Rcpp::List& tasks, int threads);
+RcppExport SEXP _sturdysvm_native_train(SEXP tasksSEXP, SEXP threadsSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< SEXP >::type x(xSEXP);
-    Rcpp::traits::input_parameter< SEXP >::type scaling(scalingSEXP);
-    Rcpp::traits::input_parameter< SEXP >::type y(ySEXP);
-    Rcpp::traits::input_parameter< int >::type classes(classesSEXP);
-    Rcpp::traits::input_parameter< SEXP >::type weights(weightsSEXP);
-    Rcpp::traits::input_parameter< const Rcpp::List& >::type spec(specSEXP);
-    rcpp_result_gen = Rcpp::wrap(native_train(x, scaling, y, classes, weights, spec));
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type tasks(tasksSEXP);
+    Rcpp::traits::input_parameter< int >::type threads(threadsSEXP);
+    rcpp_result_gen = Rcpp::wrap(native_train(tasks, threads));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -252,7 +248,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_sturdysvm_native_weighted_moments", (DL_FUNC) &_sturdysvm_native_weighted_moments, 2},
     {"_sturdysvm_native_loss_curve", (DL_FUNC) &_sturdysvm_native_loss_curve, 3},
     {"_sturdysvm_native_loss_traits", (DL_FUNC) &_sturdysvm_native_loss_traits, 2},
-    {"_sturdysvm_native_train", (DL_FUNC) &_sturdysvm_native_train, 6},
+    {"_sturdysvm_native_train", (DL_FUNC) &_sturdysvm_native_train, 2},
     {"_sturdysvm_native_decide", (DL_FUNC) &_sturdysvm_native_decide, 6},
     {"_sturdysvm_native_vote", (DL_FUNC) &_sturdysvm_native_vote, 2},
     {"_sturdysvm_native_instruction_sets", (DL_FUNC) &_sturdysvm_native_instruction_sets, 0},

@@ -1,3 +1,4 @@
+#include <deque>
 #include <map>
 #include <string>
 
@@ -67,22 +68,35 @@ sturdy::Function as_function(const Rcpp::List& machine) {
   return function;
 }
 
-}  // namespace
+// One call of train(), converted so that any thread may run it. The space may borrow `features`.
+struct Training {
+  // `y` counts classes from 0, and `classes` is 0 in regression.
+  Training(const Rcpp::List& task, const sturdy::Runtime& runtime)
+      : spec(Rcpp::as<Rcpp::List>(task["spec"])),
+        features(as_features(task["x"], task["scaling"])),
+        settings(as_settings(spec)),
+        response{as_doubles(task["y"]), Rcpp::as<int>(task["classes"]),
+                 as_doubles(task["weights"])},
+        loss(as_loss_spec(spec["loss"])),
+        costs(as_doubles(spec["cost"])),
+        space(make_space(features, spec["kernel"], settings, runtime)) {}
 
-// A model for each of spec$cost. `y` counts classes from 0, and `classes` is 0 in regression.
-// [[Rcpp::export(rng = false)]]
-Rcpp::List native_train(SEXP x, SEXP scaling, SEXP y, int classes, SEXP weights,
-                        const Rcpp::List& spec) {
-  const sturdy::Runtime runtime = r_runtime(spec["threads"]);
-  const sturdy::Features features = as_features(x, scaling);
-  const sturdy::Settings settings = as_settings(spec);
-  const sturdy::Response response{as_doubles(y), classes, as_doubles(weights)};
-  const Rcpp::List kernel = spec["kernel"];
-  const Rcpp::List loss = spec["loss"];
-  std::vector<sturdy::Model> models =
-      sturdy::train(*make_space(features, kernel, settings, runtime), response, as_loss_spec(loss),
-                    as_doubles(spec["cost"]), settings, runtime);
+  const Rcpp::List spec;
+  const sturdy::Features features;
+  const sturdy::Settings settings;
+  const sturdy::Response response;
+  const sturdy::LossSpec loss;
+  const sturdy::Doubles costs;
+  const std::unique_ptr<sturdy::Space> space;
+  std::vector<sturdy::Model> models;
+};
 
+Rcpp::List wrap_models(Training& training) {
+  const sturdy::Features& features = training.features;
+  const sturdy::Response& response = training.response;
+  const Rcpp::List kernel = training.spec["kernel"];
+  const Rcpp::List loss = training.spec["loss"];
+  std::vector<sturdy::Model>& models = training.models;
   Rcpp::List results(models.size());
   for (Index c = 0; c < results.size(); ++c) {
     sturdy::Model& model = models[c];
@@ -99,6 +113,25 @@ Rcpp::List native_train(SEXP x, SEXP scaling, SEXP y, int classes, SEXP weights,
         _["center"] = model[0].center, _["scale"] = model[0].scale,
         _["decision"] = model[0].decision, _["trust"] = sturdy::row_trust(model, response));
   }
+  return results;
+}
+
+}  // namespace
+
+// For each task (see training_task()), a model for each of its costs. Several tasks get a thread
+// each, and a single one gets them all.
+// [[Rcpp::export(rng = false)]]
+Rcpp::List native_train(const Rcpp::List& tasks, int threads) {
+  const sturdy::Runtime runtime = r_runtime(threads);
+  std::deque<Training> trainings;
+  for (const SEXP task : tasks) trainings.emplace_back(task, runtime);
+  runtime.parallel_for(tasks.size(), sturdy::kInfinity, [&](Index t) {
+    Training& one = trainings[t];
+    one.models =
+        sturdy::train(*one.space, one.response, one.loss, one.costs, one.settings, runtime);
+  });
+  Rcpp::List results(tasks.size());
+  for (Index t = 0; t < results.size(); ++t) results[t] = wrap_models(trainings[t]);
   return results;
 }
 
