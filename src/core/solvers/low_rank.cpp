@@ -31,8 +31,9 @@ Indices draw(const Doubles& scores, double total, Index count) {
 }
 
 // Rows of the inverse Cholesky factor of `matrix`, pivoting on the largest diagonal entry and
-// skipping those that have fallen under their floor.
-std::vector<Doubles> inverse_factor(std::vector<Doubles> matrix, const Doubles& floors) {
+// skipping those that have fallen under their floor. `order` gets the pivots.
+std::vector<Doubles> inverse_factor(std::vector<Doubles> matrix, const Doubles& floors,
+                                    Indices& order) {
   const Index size = size_of(matrix);
   std::vector<Doubles> basis(size, Doubles(size));
   for (Index i = 0; i < size; ++i) basis[i][i] = 1;
@@ -53,6 +54,7 @@ std::vector<Doubles> inverse_factor(std::vector<Doubles> matrix, const Doubles& 
       }
     }
     for (double& value : row) value /= std::sqrt(column[pivot]);
+    order.push_back(pivot);
     accepted.push_back(std::move(row));
   }
 }
@@ -71,6 +73,7 @@ class TiledLowRank final : public LowRank {
   }
 
   Index columns() const override { return columns_; }
+  const Indices& pivots() const override { return pivots_; }
   const Doubles& residual() const override { return residual_; }
 
   void grow(const Doubles& weights, double enough, Index max_columns) override {
@@ -182,8 +185,10 @@ class TiledLowRank final : public LowRank {
         block[p][q] = at(pivots[p], columns_ + q) - explained[p * kTile + q];
     }
     std::vector<T> transform;
-    for (const Doubles& row : inverse_factor(block, floors))
+    Indices order;
+    for (const Doubles& row : inverse_factor(block, floors, order))
       transform.insert(transform.end(), row.begin(), row.end());
+    for (const Index p : order) pivots_.push_back(pivots[p]);
     const Index added = size_of(transform) / std::max<Index>(count, 1);
 
     kernel_.runtime().parallel_for(tiles_, work(count), [&](Index t) {
@@ -214,6 +219,7 @@ class TiledLowRank final : public LowRank {
   Index columns_ = 1;
   Buffer<T> values_;
   Doubles residual_;
+  Indices pivots_;
 };
 
 }  // namespace

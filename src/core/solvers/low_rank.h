@@ -17,6 +17,8 @@ class LowRank {
   virtual void grow(const Doubles& weights, double enough, Index max_columns) = 0;
 
   virtual Index columns() const = 0;
+  // The rows whose kernels the columns span.
+  virtual const Indices& pivots() const = 0;
   // The diagonal of K - L L'.
   virtual const Doubles& residual() const = 0;
   virtual Doubles times(const Doubles& coef) const = 0;
