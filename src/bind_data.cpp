@@ -26,7 +26,7 @@ Rcpp::List native_learn_scaling(SEXP x, SEXP weights, const std::vector<int>& co
   sturdy::Indices indices;
   indices.reserve(columns.size());
   for (const int column : columns) indices.push_back(column - 1);
-  const sturdy::Scaling scaling = sturdy::learn_scaling(
+  const sturdy::ColumnScaling scaling = sturdy::learn_scaling(
       as_features(x, R_NilValue), as_doubles(weights), indices, robust, r_runtime(threads));
   return Rcpp::List::create(Rcpp::Named("center") = scaling.center,
                             Rcpp::Named("scale") = scaling.scale);

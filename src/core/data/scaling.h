@@ -6,15 +6,15 @@
 
 namespace sturdy {
 
-struct Scaling {
+struct ColumnScaling {
   Doubles center;
   Doubles scale;
 };
 
 // The mean and sd of each of `columns`; the others get 0 and 1, and a constant column a scale of 1.
 // If `robust`, wild cells are left out of both. Weights are positive frequencies, or empty.
-Scaling learn_scaling(const Features& x, const Doubles& weights, const Indices& columns,
-                      bool robust, const Runtime& runtime);
+ColumnScaling learn_scaling(const Features& x, const Doubles& weights, const Indices& columns,
+                            bool robust, const Runtime& runtime);
 
 }  // namespace sturdy
 

@@ -87,7 +87,7 @@ Summary summarise(const Sample& sample, double from, double to) {
     lowest = std::min(lowest, value);
     highest = std::max(highest, value);
   });
-  if (lowest >= highest) return {{total > 0 ? lowest : 0, 0}, total, lowest, highest};
+  if (lowest >= highest) return {{total > 0 ? lowest : 0, 0}, 0, 0};
 
   // The second pass works in units of the range, and corrects the first pass's rounding.
   const double pivot = std::clamp(sum / total, lowest, highest);
@@ -95,15 +95,22 @@ Summary summarise(const Sample& sample, double from, double to) {
   const double inverse = 1 / unit;
   double first = 0;
   double second = 0;
+  double third = 0;
+  double fourth = 0;
   sample.for_each([&](double value, double weight) {
     if (value < from || value > to) return;
     const double deviation = (value - pivot) * inverse;
     first += weight * deviation;
-    second += weight * deviation * deviation;
+    const double square = weight * deviation * deviation;
+    second += square;
+    third += square * deviation;
+    fourth += square * deviation * deviation;
   });
   const double squares = std::max(0.0, second - first * first / total);
   const double sd = unit * std::sqrt(squares / (total - sample.one_row));
-  return {{pivot + unit * (first / total), sd}, total, lowest, highest};
+  const double skewness = third / second * std::sqrt(total / second);
+  const double kurtosis = fourth / second * (total / second);
+  return {{pivot + unit * (first / total), sd}, skewness, kurtosis};
 }
 
 Moments weighted_moments(const Doubles& values, const Doubles& weights) {

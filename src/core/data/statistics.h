@@ -46,7 +46,7 @@ struct Sample {
 
 struct Summary {
   Moments moments;
-  double weight, lowest, highest;
+  double skewness, kurtosis;
 };
 
 // Of the values in [from, to], in two passes.
