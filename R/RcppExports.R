@@ -77,3 +77,11 @@ native_select_stocks <- function(risk_fields, mandate_fields, chosen, restarts, 
     .Call(`_sturdysvm_native_select_stocks`, risk_fields, mandate_fields, chosen, restarts, threads)
 }
 
+native_twin_path <- function(x, scaling, y, classes, weights, folds, spec) {
+    .Call(`_sturdysvm_native_twin_path`, x, scaling, y, classes, weights, folds, spec)
+}
+
+native_kernel_columns <- function(x, landmarks, scaling, kernel, threads) {
+    .Call(`_sturdysvm_native_kernel_columns`, x, landmarks, scaling, kernel, threads)
+}
+

@@ -57,6 +57,12 @@ print.summary.sturdy_svm <- function(x, ...) {
     `Set aside` = paste(count_of(x$set_aside, "row"), "that the loss distrusts"),
     Solver = sprintf("%s, optimality gap %.2g", count_of(x$iterations, "step"), x$gap)
   )
+  print_training_errors(x)
+  invisible(x)
+}
+
+# `x` is a summary with `residuals` or `confusion`.
+print_training_errors <- function(x) {
   if (is.null(x$confusion)) {
     cat("\nResiduals:\n")
     print(x$residuals, digits = 4L)
@@ -64,5 +70,4 @@ print.summary.sturdy_svm <- function(x, ...) {
     cat(sprintf("\nTraining accuracy: %.1f%%\n", 100 * sum(diag(x$confusion)) / sum(x$confusion)))
     print(x$confusion)
   }
-  invisible(x)
 }

@@ -236,6 +236,36 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// native_twin_path
+Rcpp::List native_twin_path(SEXP x, SEXP scaling, SEXP y, int classes, SEXP weights, const Rcpp::IntegerVector& folds, const Rcpp::List& spec);
+RcppExport SEXP _sturdysvm_native_twin_path(SEXP xSEXP, SEXP scalingSEXP, SEXP ySEXP, SEXP classesSEXP, SEXP weightsSEXP, SEXP foldsSEXP, SEXP specSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type x(xSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type scaling(scalingSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type y(ySEXP);
+    Rcpp::traits::input_parameter< int >::type classes(classesSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type weights(weightsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::IntegerVector& >::type folds(foldsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type spec(specSEXP);
+    rcpp_result_gen = Rcpp::wrap(native_twin_path(x, scaling, y, classes, weights, folds, spec));
+    return rcpp_result_gen;
+END_RCPP
+}
+// native_kernel_columns
+Rcpp::NumericMatrix native_kernel_columns(SEXP x, SEXP landmarks, SEXP scaling, const Rcpp::List& kernel, int threads);
+RcppExport SEXP _sturdysvm_native_kernel_columns(SEXP xSEXP, SEXP landmarksSEXP, SEXP scalingSEXP, SEXP kernelSEXP, SEXP threadsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type x(xSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type landmarks(landmarksSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type scaling(scalingSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type kernel(kernelSEXP);
+    Rcpp::traits::input_parameter< int >::type threads(threadsSEXP);
+    rcpp_result_gen = Rcpp::wrap(native_kernel_columns(x, landmarks, scaling, kernel, threads));
+    return rcpp_result_gen;
+END_RCPP
+}
 
 static const R_CallMethodDef CallEntries[] = {
     {"_sturdysvm_native_bias_sums", (DL_FUNC) &_sturdysvm_native_bias_sums, 5},
@@ -257,6 +287,8 @@ static const R_CallMethodDef CallEntries[] = {
     {"_sturdysvm_native_wild_cells", (DL_FUNC) &_sturdysvm_native_wild_cells, 4},
     {"_sturdysvm_native_tracking_risk", (DL_FUNC) &_sturdysvm_native_tracking_risk, 5},
     {"_sturdysvm_native_select_stocks", (DL_FUNC) &_sturdysvm_native_select_stocks, 5},
+    {"_sturdysvm_native_twin_path", (DL_FUNC) &_sturdysvm_native_twin_path, 7},
+    {"_sturdysvm_native_kernel_columns", (DL_FUNC) &_sturdysvm_native_kernel_columns, 5},
     {NULL, NULL, 0}
 };
 

@@ -1,0 +1,82 @@
+#' Summarise a sparse twin SVM
+#'
+#' @param object A fit from [twin_svm()].
+#' @param ... Must be empty.
+#' @return A list of class `summary.twin_svm` that prints the model, what was left out, the solver's
+#'   status, the coefficients that are not zero, and the training errors. It has the elements `fit`,
+#'   `left_out`, `coefficients`, and `residuals` (quantiles) or `confusion`.
+#' @examples
+#' summary(twin_svm(mpg ~ ., mtcars, select = "bic"))
+#' @export
+summary.twin_svm <- function(object, ...) {
+  check_format(object)
+  check_dots_empty(...)
+  coefficients <- as.matrix(stats::coef(object))
+  shown <- c(TRUE, rowSums(coefficients != 0)[-1L] > 0)
+  if (ncol(coefficients) == 1L) colnames(coefficients) <- "estimate"
+  regression <- object$task == "regression"
+  structure(
+    list(
+      fit = object,
+      left_out = length(object$na_action),
+      coefficients = coefficients[shown, , drop = FALSE],
+      residuals = if (regression) stats::quantile(training_residuals(object)),
+      confusion = if (!regression) table(observed = object$y, fitted = object$fitted)
+    ),
+    class = "summary.twin_svm"
+  )
+}
+
+#' @export
+print.twin_svm <- function(x, ...) {
+  check_format(x)
+  classes <- if (x$task == "classification") sprintf(" of %d classes", length(x$levels))
+  cat("Sparse twin SVM for ", x$task, classes, "\n", sep = "")
+  parameters <- signif(c(c1 = x$c1, c2 = x$c2, ridge = x$ridge, epsilon = x$epsilon), 3L)
+  rule <- c(
+    cv = "by cross-validation", bic = "by BIC", features = "for the number of features",
+    given = "as given"
+  )
+  selected <- selected_features(x)
+  linear <- x$kernel$name == "linear"
+  print_fields(
+    Loss = format(x$loss),
+    Kernel = if (!linear) format(x$kernel),
+    Parameters = toString(paste(names(parameters), "=", parameters)),
+    Lambda = paste0(format(x$lambda, digits = 3L), ", ", rule[[x$select]]),
+    Intercept = if (x$intercept != "free") x$intercept,
+    `Scale of y` = if (x$task == "regression") format(x$y_scale, digits = 3L),
+    Data = toString(c(
+      count_of(length(x$y), "row"), count_of(length(x$blueprint$features), "feature")
+    )),
+    Selected = if (linear && length(selected) > 0L) {
+      sprintf("%d (%s)", length(selected), toString(selected, width = 55L))
+    } else {
+      paste(length(selected), "of", count_of(length(basis_names(x)), basis_noun(x)))
+    },
+    Status = if (!x$converged) "did not converge"
+  )
+  invisible(x)
+}
+
+basis_noun <- function(fit) if (fit$kernel$name == "linear") "feature" else "landmark"
+
+#' @export
+print.summary.twin_svm <- function(x, ...) {
+  fit <- x$fit
+  print(fit)
+  print_fields(
+    `Left out` = if (x$left_out > 0L) paste(count_of(x$left_out, "row"), "with missing values"),
+    `Wild cells` = if (length(fit$wild_cells) > 0L) {
+      paste(sum(fit$wild_cells), "in", toString(names(fit$wild_cells), width = 55L))
+    },
+    Solver = sprintf(
+      "%s for %s of lambda, violation %.2g", count_of(sum(fit$path$iterations), "step"),
+      count_of(nrow(fit$path), "value"), fit$path$violation[fit$chosen]
+    )
+  )
+  cat("\nCoefficients:\n")
+  print(x$coefficients, digits = 4L, max = 200L)
+  print_training_errors(x)
+  invisible(x)
+}

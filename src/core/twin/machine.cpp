@@ -1,0 +1,77 @@
+#include "core/twin/machine.h"
+
+#include "core/twin/solvers.h"
+
+namespace sturdy::twin {
+namespace {
+
+// Beyond this many features a Hessian costs more than the gradient steps that it saves.
+constexpr Index kMostForNewton = 400;
+// A feature whose pull is above this share of lambda is likely to enter soon.
+constexpr double kLikely = 0.9;
+
+Indices joined(Indices features, const Indices& more) {
+  features.insert(features.end(), more.begin(), more.end());
+  std::sort(features.begin(), features.end());
+  return features;
+}
+
+}  // namespace
+
+Machine::Machine(const Model& model, const Cases& cases)
+    : model_(&model),
+      cases_(&cases),
+      planes_{{}, Doubles(2 * kFirstSlope)},
+      screen_(model.x.columns) {
+  // This puts a row at the centre of y on both margins.
+  if (!model.classification) {
+    planes_.coef[kEta] = planes_.coef[kFirstSlope + kEta] = 0.5 / model.half_gap();
+  }
+}
+
+double Machine::start(const Runtime& runtime) {
+  Objective objective(*model_, *cases_, {}, 0, runtime);
+  outcome_ = newton(objective, planes_.coef, 1000);
+  screen_.update(*model_, cases_->rows, objective.row_slopes(), 0, {}, runtime);
+  const Indices first = screen_.strongest(0, 1, {});
+  return first.empty() ? 0 : screen_.bound(first[0]);
+}
+
+void Machine::solve(Objective& objective) {
+  const auto solver = model_->use_ipiano                           ? ipiano
+                      : size_of(planes_.features) > kMostForNewton ? accelerated
+                                                                   : newton;
+  const Index spent = outcome_.iterations;
+  outcome_ = solver(objective, planes_.coef, model_->max_iterations - spent);
+  outcome_.iterations += spent;
+}
+
+void Machine::advance_within(const Indices& features, double lambda, const Runtime& runtime) {
+  outcome_ = {};
+  planes_ = planes_.over(features);
+  Objective objective(*model_, *cases_, features, lambda, runtime);
+  solve(objective);
+  planes_ = planes_.over(planes_.support());
+}
+
+void Machine::advance(double lambda, const Runtime& runtime) {
+  if (model_->use_ipiano || lambda == 0) {
+    advance_within(sequence(model_->x.columns), lambda, runtime);
+    return;
+  }
+  outcome_ = {};
+  Indices working = planes_.features;
+  do {
+    const Index room = 10 + size_of(working) / 4;
+    working = joined(working, screen_.strongest(kLikely * lambda, room, working));
+    planes_ = planes_.over(working);
+    Objective objective(*model_, *cases_, working, lambda, runtime);
+    solve(objective);
+    screen_.update(*model_, cases_->rows, objective.row_slopes(), kLikely * kLikely * lambda,
+                   planes_.support(), runtime);
+  } while (outcome_.violation <= model_->tolerance &&
+           !screen_.strongest(lambda * (1 + model_->tolerance), 1, working).empty());
+  planes_ = planes_.over(planes_.support());
+}
+
+}  // namespace sturdy::twin

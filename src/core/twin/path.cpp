@@ -1,0 +1,222 @@
+#include "core/twin/path.h"
+
+#include <utility>
+
+#include "core/data/statistics.h"
+#include "core/twin/machine.h"
+#include "core/twin/score.h"
+
+namespace sturdy::twin {
+namespace {
+
+// One pair of classes, without one fold or, for the fit itself, without none.
+struct Split {
+  Index fold;
+  Cases training;
+  Cases held_out;
+};
+
+constexpr Index kNoFold = -1;
+
+// Those of the fit itself come first.
+std::vector<Split> make_splits(const Response& response, Index folds) {
+  std::vector<Split> splits;
+  const auto add = [&](Index fold, Index first, Index second) {
+    Split split{fold, {}, {}};
+    for (Index i = 0; i < size_of(response.y); ++i) {
+      double y = response.y[i];
+      if (response.classes > 0) {
+        const auto label = static_cast<Index>(y);
+        if (label != first && label != second) continue;
+        y = label == second ? 1 : -1;
+      }
+      const bool held = fold != kNoFold && response.folds[i] == fold;
+      (held ? split.held_out : split.training).add(i, y, response.weights[i]);
+    }
+    if (fold == kNoFold || (split.training.size() > 0 && split.held_out.size() > 0)) {
+      splits.push_back(std::move(split));
+    }
+  };
+  const Index sides = std::max<Index>(response.classes, 2);
+  for (Index fold = kNoFold; fold < folds; ++fold) {
+    for (Index first = 0; first < sides; ++first) {
+      for (Index second = first + 1; second < sides; ++second) add(fold, first, second);
+    }
+  }
+  return splits;
+}
+
+// Moves the machines of all splits down the path together.
+class Walk {
+ public:
+  Walk(const Model& model, const Response& response, const Plan& plan, const Runtime& runtime)
+      : model_(model),
+        plan_(plan),
+        runtime_(runtime),
+        folds_(response.folds.empty()
+                   ? 0
+                   : 1 + *std::max_element(response.folds.begin(), response.folds.end())),
+        splits_(make_splits(response, folds_)) {
+    for (const Split& split : splits_) {
+      machines_.emplace_back(model, split.training);
+      if (split.fold == kNoFold) ++pairs_;
+    }
+    Doubles entries(machines_.size());
+    for_machines([&](Index m) { entries[m] = machines_[m].start(runtime); });
+    top_ = lambda_ = *std::max_element(entries.begin(), entries.begin() + pairs_);
+  }
+
+  double top() const { return top_; }
+
+  // The loss has local minima, so a long way is taken in short stages, as a whole path would.
+  Step go_to(double lambda) {
+    constexpr double kStage = 0.7;
+    while (kStage * lambda_ > std::max(lambda, 1e-4 * top_)) advance(kStage * lambda_);
+    advance(lambda);
+    return describe();
+  }
+
+  // Bisects between the current lambda and `lambda` if that has too many features.
+  Step go_toward(double lambda, Index wanted) {
+    constexpr int kHalvings = 12;
+    std::vector<Machine> sparser = machines_;
+    double high = lambda_;
+    Step step = go_to(lambda);
+    if (step.features <= wanted) return step;
+    for (int halving = 0; halving < kHalvings; ++halving) {
+      std::vector<Machine> denser = std::move(machines_);
+      machines_ = sparser;
+      lambda_ = high;
+      const double middle = (high + step.lambda) / 2;
+      Step trial = go_to(middle);
+      if (trial.features == wanted) return trial;
+      if (trial.features > wanted) {
+        step = std::move(trial);
+      } else {
+        high = middle;
+        sparser = std::exchange(machines_, std::move(denser));
+      }
+    }
+    // Several features enter at once, so keep the strongest of them.
+    const Indices kept = strongest_features(wanted);
+    lambda_ = step.lambda;
+    for_machines([&](Index m) { machines_[m].advance_within(kept, lambda_, runtime_); });
+    return describe();
+  }
+
+ private:
+  void for_machines(const std::function<void(Index)>& body) const {
+    const double cells = static_cast<double>(model_.x.rows) * static_cast<double>(model_.x.columns);
+    runtime_.parallel_for(size_of(machines_), 50 * cells * static_cast<double>(machines_.size()),
+                          body);
+  }
+
+  void advance(double lambda) {
+    lambda_ = lambda;
+    for_machines([&](Index m) { machines_[m].advance(lambda, runtime_); });
+  }
+
+  Indices strongest_features(Index count) const {
+    Doubles strength(model_.x.columns);
+    for (Index m = 0; m < pairs_; ++m) {
+      const Planes& planes = machines_[m].planes();
+      for (Index j = 0; j < size_of(planes.features); ++j) {
+        strength[planes.features[j]] += std::abs(planes.sum(kFirstSlope + j));
+      }
+    }
+    Indices order = sequence(model_.x.columns);
+    std::stable_sort(order.begin(), order.end(),
+                     [&](Index a, Index b) { return strength[a] > strength[b]; });
+    order.resize(count);
+    std::sort(order.begin(), order.end());
+    return order;
+  }
+
+  Step describe() const {
+    Step step;
+    step.lambda = lambda_;
+    std::vector<bool> used(model_.x.columns);
+    double weight = 0;
+    for (Index m = 0; m < pairs_; ++m) {
+      const Machine& machine = machines_[m];
+      step.planes.push_back(machine.planes());
+      step.outcome.objective += machine.outcome().objective;
+      step.outcome.iterations += machine.outcome().iterations;
+      step.outcome.violation = std::max(step.outcome.violation, machine.outcome().violation);
+      for (const Index k : machine.planes().features) {
+        if (!used[k]) ++step.features;
+        used[k] = true;
+      }
+      if (plan_.with_deviance) {
+        step.deviance += deviance(model_, machine.planes(), splits_[m].training);
+        weight += splits_[m].training.total_weight();
+      }
+    }
+    if (weight > 0) step.deviance /= weight;
+    if (size_of(machines_) > pairs_) cross_validate(step);
+    return step;
+  }
+
+  void cross_validate(Step& step) const {
+    Doubles errors(folds_);
+    Doubles weights(folds_);
+    for (Index m = pairs_; m < size_of(machines_); ++m) {
+      const Split& split = splits_[m];
+      errors[split.fold] += bounded_error(model_, machines_[m].planes(), split.held_out);
+      weights[split.fold] += split.held_out.total_weight();
+    }
+    for (Index fold = 0; fold < folds_; ++fold) {
+      if (weights[fold] > 0) errors[fold] /= weights[fold];
+    }
+    const Moments moments = weighted_moments(errors, weights);
+    step.cv_error = moments.mean;
+    step.cv_standard_error = moments.sd / std::sqrt(static_cast<double>(folds_ - 1));
+  }
+
+  const Model& model_;
+  const Plan& plan_;
+  const Runtime& runtime_;
+  Index folds_;
+  std::vector<Split> splits_;
+  std::vector<Machine> machines_;
+  Index pairs_ = 0;
+  double top_ = 0;
+  double lambda_ = 0;
+};
+
+Doubles automatic_lambdas(const Plan& plan, const Response& response, double top) {
+  const auto [lowest, highest] = std::minmax_element(response.y.begin(), response.y.end());
+  // With nothing to explain, every lambda gives the same fit.
+  if (top == 0 || *lowest == *highest) return {1};
+  Doubles lambdas(plan.length);
+  for (Index i = 0; i < plan.length; ++i) {
+    lambdas[i] =
+        top * std::pow(plan.ratio, static_cast<double>(i) / static_cast<double>(plan.length - 1));
+  }
+  return lambdas;
+}
+
+}  // namespace
+
+std::vector<Step> fit_path(const Model& model, const Response& response, const Plan& plan,
+                           const Runtime& runtime) {
+  Walk walk(model, response, plan, runtime);
+  const bool automatic = plan.lambdas.empty();
+  std::vector<Step> steps;
+  Index best = 0;
+  for (const double lambda :
+       automatic ? automatic_lambdas(plan, response, walk.top()) : plan.lambdas) {
+    if (plan.wanted_features > 0) {
+      steps.push_back(walk.go_toward(lambda, plan.wanted_features));
+      if (steps.back().features == plan.wanted_features) break;
+      continue;
+    }
+    steps.push_back(walk.go_to(lambda));
+    if (!automatic || response.folds.empty()) continue;
+    if (steps.back().cv_error < (1 - 1e-4) * steps[best].cv_error) best = size_of(steps) - 1;
+    if (lambda < steps[best].lambda / 4) break;
+  }
+  return steps;
+}
+
+}  // namespace sturdy::twin
