@@ -5,6 +5,7 @@ fit_machine <- function(design, spec, call = NULL) {
   fit <- train_machines(design, spec)[[1L]]
   warn_unconverged(fit)
   fit$call <- call
+  fit$features <- drawable_features(design)
   # The solver's own sums are off by its rounding, so they stand in only where predicting is slow.
   if (length(fit$machines) > 1L || length(fit$support) * as.double(nrow(design$x)) < 4e6) {
     fit$decision <- decide(fit, design$x, spec$threads)
@@ -18,7 +19,7 @@ fit_machine <- function(design, spec, call = NULL) {
 train_machines <- function(design, spec) {
   task <- training_task(design, spec)
   results <- run_training(list(task), spec$threads)[[1L]]
-  Map(new_sturdy_svm, results, spec$cost, MoreArgs = list(design, task$spec, task$scaling))
+  Map(new_sturdy_svm, results, spec$cost, MoreArgs = list(design, task$spec, task$scaling, task$bias))
 }
 
 run_training <- function(tasks, threads) with_native_errors(native_train(tasks, threads))
@@ -32,14 +33,18 @@ training_task <- function(design, spec) {
   if (!is.null(spec$class_weights)) {
     weights <- weights * class_row_weights(design$y, spec$class_weights, design$weights)
   }
+  bias <- if (!is.null(spec$downweight)) {
+    downweight_rows(spec$downweight, design, scaling, spec$threads)
+  }
+  if (!is.null(bias)) weights <- weights * bias$weights
   y <- if (is.factor(design$y)) as.integer(design$y) - 1 else design$y
   list(
     x = design$x, scaling = scaling, y = y, classes = nlevels(design$y), weights = weights,
-    spec = spec
+    spec = spec, bias = bias
   )
 }
 
-new_sturdy_svm <- function(result, cost, design, spec, scaling) {
+new_sturdy_svm <- function(result, cost, design, spec, scaling, bias = NULL) {
   machines <- result$machines
   position <- integer(nrow(design$x))
   for (machine in machines) position[machine$rows] <- 1L
@@ -52,6 +57,7 @@ new_sturdy_svm <- function(result, cost, design, spec, scaling) {
       format = fit_format, task = design$task, levels = levels(design$y),
       loss = result$loss, kernel = spec$kernel, cost = cost, intercept = spec$intercept,
       solver = spec$solver, control = spec$control,
+      downweight = bias$downweight, bias = bias[c("weights", "scores", "flagged")],
       blueprint = design$blueprint, scaling = scaling,
       y_center = result$center, y_scale = result$scale,
       machines = machines, support = design$rows[support],

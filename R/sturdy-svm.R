@@ -32,6 +32,11 @@
 #' objective itself, and needs a loss without a kink. `"auto"` takes `"newton"` where it applies.
 #' Neither stores the kernel matrix, so memory grows in proportion to the rows.
 #'
+#' Two slower solvers follow the papers. `"clipdcd"` is `"smo"` with one coefficient moved at a time,
+#' the one whose clipped step gains most. It implies `intercept = "penalised"`. `"adam"` takes
+#' stochastic steps on batches of 32 rows, and needs a differentiable loss. It stops when its steps
+#' no longer move the fit, which is near the optimum but not at it. Its batches follow a fixed seed.
+#'
 #' A robust loss has several local minima. The fit starts from a convex one that ignores rows of
 #' high leverage and, in classification, suspect labels.
 #'
@@ -51,9 +56,10 @@
 #'   and 0 as deleting it. With a formula it may name a column of `data`.
 #' @param class_weights Positive numbers named by class, which multiply the cost, or `"balanced"`
 #'   for weights in inverse proportion to the classes' sizes.
+#' @param downweight `NULL`, or a rule from [bias_term()] that lowers the weight of isolated rows.
 #' @param scale `TRUE` for robust scaling, `"sd"` for the mean and standard deviation, or `FALSE`.
 #' @param intercept `"free"`, or `"penalised"` to add half its square to the objective.
-#' @param solver `"auto"`, `"smo"` or `"newton"`.
+#' @param solver `"auto"`, `"smo"`, `"newton"`, `"clipdcd"` or `"adam"`.
 #' @param control Tolerances and limits from [svm_control()].
 #' @param threads A whole number. `NULL` takes what [parallelly::availableCores()] allows. Results
 #'   do not depend on it.
@@ -64,7 +70,8 @@
 #'   `getOption("na.action")`.
 #' @return A list of class `sturdy_svm`, which [saveRDS()] stores whole. Use it through
 #'   [predict()][predict.sturdy_svm], [summary()][summary.sturdy_svm], [coef()][coef.sturdy_svm],
-#'   [fitted()] and [residuals()]. These elements are also of use:
+#'   [fitted()], [residuals()], [outliers()] and [plot()][plot.sturdy_svm]. These elements are
+#'   also of use:
 #'   \describe{
 #'     \item{`loss`, `kernel`, `cost`}{The model, with every parameter that the data chose.}
 #'     \item{`y_center`, `y_scale`, `scaling`}{The scaling of the response and the predictors.}
@@ -99,8 +106,9 @@ sturdy_svm.formula <- function(formula, data = NULL, ..., weights = NULL, subset
 #' @rdname sturdy_svm
 #' @export
 sturdy_svm.default <- function(x, y, ..., loss = NULL, kernel = kernel_rbf(), cost = NULL,
-                               weights = NULL, class_weights = NULL, scale = TRUE,
-                               intercept = "free", solver = "auto", control = svm_control(),
+                               weights = NULL, class_weights = NULL, downweight = NULL,
+                               scale = TRUE, intercept = "free",
+                               solver = "auto", control = svm_control(),
                                threads = NULL, task = NULL, subset = NULL, na.action = NULL) {
   check_svm_dots(...)
   call <- match.call()

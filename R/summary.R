@@ -26,9 +26,6 @@ summary.sturdy_svm <- function(object, ...) {
   )
 }
 
-# The rows that keep less than a tenth of their weight.
-is_set_aside <- function(fit) fit$trust < 0.1
-
 #' @export
 print.sturdy_svm <- function(x, ...) {
   check_format(x)
@@ -38,6 +35,9 @@ print.sturdy_svm <- function(x, ...) {
     Loss = format(x$loss),
     Kernel = format(x$kernel),
     Cost = format(x$cost, digits = 3L),
+    Downweight = if (!is.null(x$downweight)) {
+      paste(format(x$downweight), "flags", count_of(sum(x$bias$flagged), "row"))
+    },
     Intercept = if (x$intercept != "free") x$intercept,
     `Scale of y` = if (x$task == "regression") format(x$y_scale, digits = 3L),
     Data = paste(count_of(length(x$y), "row"), count_of(length(x$blueprint$features), "feature"),
@@ -54,7 +54,7 @@ print.summary.sturdy_svm <- function(x, ...) {
   print(x$fit)
   print_fields(
     `Left out` = if (x$left_out > 0L) paste(count_of(x$left_out, "row"), "with missing values"),
-    `Set aside` = paste(count_of(x$set_aside, "row"), "that the loss distrusts"),
+    `Set aside` = paste(count_of(x$set_aside, "row"), "that the fit distrusts: see outliers()"),
     Solver = sprintf("%s, optimality gap %.2g", count_of(x$iterations, "step"), x$gap)
   )
   print_training_errors(x)

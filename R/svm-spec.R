@@ -32,9 +32,10 @@ svm_spec <- function(...) {
     kernel = check_kernel(spec$kernel),
     cost = check_positive(spec$cost, null = TRUE, arg = "cost"),
     class_weights = spec$class_weights,
+    downweight = check_downweight(spec$downweight),
     scale = spec$scale,
-    intercept = check_choice(spec$intercept, c("free", "penalised"), "intercept"),
-    solver = check_choice(spec$solver, c("auto", "smo", "newton"), "solver"),
+    solver = check_choice(spec$solver, c("auto", "smo", "newton", "clipdcd", "adam"), "solver"),
+    intercept = check_intercept(spec$intercept, spec$solver, "intercept" %in% names(given)),
     control = check_class(spec$control, "sturdy_control", "made by svm_control()", "control"),
     threads = resolve_threads(spec$threads),
     task = spec$task
@@ -51,12 +52,30 @@ settle_spec <- function(spec, design) {
   spec
 }
 
+check_intercept <- function(intercept, solver, given) {
+  check_choice(intercept, c("free", "penalised"))
+  if (solver != "clipdcd") {
+    return(intercept)
+  }
+  if (given && intercept == "free") {
+    stop_sturdy("argument", c(
+      "{.arg solver} {.val clipdcd} moves one coefficient at a time, so {.arg intercept} cannot be
+       {.val free}.",
+      i = "Leave {.arg intercept} out, or use {.code solver = \"smo\"}."
+    ))
+  }
+  "penalised"
+}
+
 check_solver <- function(solver, loss, task) {
   if (solver == "auto") {
     return(invisible())
   }
   traits <- loss_traits(loss, task)
-  usable <- c(auto = TRUE, smo = traits$reweightable, newton = !traits$kinked)
+  usable <- c(
+    auto = TRUE, smo = traits$reweightable, newton = !traits$kinked,
+    clipdcd = traits$reweightable, adam = traits$smooth
+  )
   if (!usable[[solver]]) {
     stop_sturdy("argument", c(
       "{.arg solver} {.val {solver}} cannot minimise {.fn {loss$label}}.",

@@ -26,6 +26,7 @@ sturdy_svm(x, ...)
   cost = NULL,
   weights = NULL,
   class_weights = NULL,
+  downweight = NULL,
   scale = TRUE,
   intercept = "free",
   solver = "auto",
@@ -69,11 +70,13 @@ regression and 1 in classification.}
 \item{class_weights}{Positive numbers named by class, which multiply the cost, or \code{"balanced"}
 for weights in inverse proportion to the classes' sizes.}
 
+\item{downweight}{\code{NULL}, or a rule from \code{\link[=bias_term]{bias_term()}} that lowers the weight of isolated rows.}
+
 \item{scale}{\code{TRUE} for robust scaling, \code{"sd"} for the mean and standard deviation, or \code{FALSE}.}
 
 \item{intercept}{\code{"free"}, or \code{"penalised"} to add half its square to the objective.}
 
-\item{solver}{\code{"auto"}, \code{"smo"} or \code{"newton"}.}
+\item{solver}{\code{"auto"}, \code{"smo"}, \code{"newton"}, \code{"clipdcd"} or \code{"adam"}.}
 
 \item{control}{Tolerances and limits from \code{\link[=svm_control]{svm_control()}}.}
 
@@ -85,7 +88,8 @@ do not depend on it.}
 \value{
 A list of class \code{sturdy_svm}, which \code{\link[=saveRDS]{saveRDS()}} stores whole. Use it through
 \link[=predict.sturdy_svm]{predict()}, \link[=summary.sturdy_svm]{summary()}, \link[=coef.sturdy_svm]{coef()},
-\code{\link[=fitted]{fitted()}} and \code{\link[=residuals]{residuals()}}. These elements are also of use:
+\code{\link[=fitted]{fitted()}}, \code{\link[=residuals]{residuals()}}, \code{\link[=outliers]{outliers()}} and \link[=plot.sturdy_svm]{plot()}. These elements are
+also of use:
 \describe{
 \item{\code{loss}, \code{kernel}, \code{cost}}{The model, with every parameter that the data chose.}
 \item{\code{y_center}, \code{y_scale}, \code{scaling}}{The scaling of the response and the predictors.}
@@ -132,6 +136,11 @@ first and then frozen. Parameters that you give, such as \code{epsilon}, refer t
 rows round after round for a robust loss. \code{"newton"} takes preconditioned Newton steps on the
 objective itself, and needs a loss without a kink. \code{"auto"} takes \code{"newton"} where it applies.
 Neither stores the kernel matrix, so memory grows in proportion to the rows.
+
+Two slower solvers follow the papers. \code{"clipdcd"} is \code{"smo"} with one coefficient moved at a time,
+the one whose clipped step gains most. It implies \code{intercept = "penalised"}. \code{"adam"} takes
+stochastic steps on batches of 32 rows, and needs a differentiable loss. It stops when its steps
+no longer move the fit, which is near the optimum but not at it. Its batches follow a fixed seed.
 
 A robust loss has several local minima. The fit starts from a convex one that ignores rows of
 high leverage and, in classification, suspect labels.

@@ -19,8 +19,11 @@ std::string name_of(const Rcpp::List& kernel) { return kernel["name"]; }
 sturdy::Settings as_settings(const Rcpp::List& spec) {
   using sturdy::Method;
   using sturdy::Scaling;
-  const std::map<std::string, Method> methods{
-      {"auto", Method::kAuto}, {"smo", Method::kSmo}, {"newton", Method::kNewton}};
+  const std::map<std::string, Method> methods{{"auto", Method::kAuto},
+                                              {"smo", Method::kSmo},
+                                              {"newton", Method::kNewton},
+                                              {"clipdcd", Method::kClipDcd},
+                                              {"adam", Method::kAdam}};
   const Rcpp::List control = spec["control"];
   const SEXP scale = spec["scale"];
   sturdy::Settings settings;

@@ -16,7 +16,8 @@ for (case in loss_cases()) {
       curve$curvature, difference(function(v) loss_curve(case$loss, v)$slope),
       tolerance = 1e-6
     )
-    expect_setequal(names(Filter(isTRUE, loss_traits(case$loss))), case$traits)
+    traits <- loss_traits(case$loss)[c("convex", "smooth", "bounded", "insensitive")]
+    expect_setequal(names(Filter(isTRUE, traits)), case$traits)
     expect_true(all(is.finite(unlist(loss_curve(case$loss, c(-1e12, 0, 1e12))[1:4]))))
   })
 

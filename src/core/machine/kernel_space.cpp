@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "core/kernels/stored_matrix.h"
+#include "core/solvers/adam_solver.h"
 #include "core/solvers/dual_solver.h"
 #include "core/solvers/half_quadratic.h"
 #include "core/solvers/newton_solver.h"
@@ -12,6 +13,7 @@ namespace sturdy {
 namespace {
 
 constexpr double kNewtonIterations = 2000;
+constexpr double kAdamIterations = 2e5;
 
 class KernelSpace final : public Space {
  public:
@@ -25,12 +27,17 @@ class KernelSpace final : public Space {
   Doubles diagonal() const override { return matrix_->diagonal(); }
 
   std::unique_ptr<Solver> solver(const Loss& loss, const Settings& settings) const override {
+    if (settings.method == Method::kAdam) {
+      return adam_solver(*matrix_, settings.iterations_or(kAdamIterations));
+    }
     const bool smooth = !loss.base().has_kink();
     if (settings.method == Method::kNewton || (settings.method == Method::kAuto && smooth)) {
       return newton_solver(*matrix_, settings.iterations_or(kNewtonIterations), settings.megabytes);
     }
     const double steps = settings.iterations_or(2e7 + 2000 * static_cast<double>(rows_.size()));
-    return half_quadratic(std::make_unique<DualSolver>(*matrix_, steps), settings.max_rounds);
+    const bool by_gain = settings.method == Method::kClipDcd;
+    return half_quadratic(std::make_unique<DualSolver>(*matrix_, steps, by_gain),
+                          settings.max_rounds);
   }
 
   Function function(const Solution& solution) const override {

@@ -5,7 +5,7 @@
 
 namespace sturdy {
 
-enum class Method { kAuto, kSmo, kNewton };
+enum class Method { kAuto, kSmo, kNewton, kClipDcd, kAdam };
 enum class Scaling { kRobust, kSd, kNone };
 
 // What a fit needs besides the data, the kernel, the loss and the cost.

@@ -22,6 +22,7 @@ Index BlockSmo<T>::solve(const KernelMatrix& kernel, Block& block, bool penalise
   for (; steps < max_steps; ++steps) {
     if (!(SlopeRange{extremes.lowest_rise, extremes.highest_fall}.gap(penalised) > tolerance))
       break;
+    if (penalised && block.by_gain) extremes = largest_gain(block, extremes);
     extremes = penalised ? step_single(block, extremes) : step_pair(block, extremes.lowest_rise_at);
   }
   return steps;
@@ -92,6 +93,27 @@ simd::Extremes BlockSmo<T>::step_single(Block& block, const simd::Extremes& extr
   refresh(block, i);
   return simd::loops<T>().step_and_scan(slopes(), static_cast<T>(block.coef[i] - before), row(i), 0,
                                         row(i));
+}
+
+// Extremes that lead step_single() to the coefficient whose step lowers the dual most.
+template <typename T>
+simd::Extremes BlockSmo<T>::largest_gain(const Block& block, simd::Extremes steepest) const {
+  double largest = 0;
+  for (Index i = 0; i < size_of(block.rows); ++i) {
+    const double rise = change_[i] + rise_[i];
+    const double fall = change_[i] + fall_[i];
+    const double slope = std::max(-rise, fall);
+    if (!(slope > 0)) continue;
+    const Piece& piece = -rise > fall ? rising_[i] : falling_[i];
+    const double bend = std::max(diagonal_[i] + piece.curvature, kFlattest);
+    const double length = std::min(slope / bend, std::abs(piece.end - block.coef[i]));
+    const double gain = length * (slope - bend * length / 2);
+    if (gain > largest) {
+      largest = gain;
+      steepest = {i, i, rise, fall};
+    }
+  }
+  return steepest;
 }
 
 template class BlockSmo<float>;

@@ -13,6 +13,8 @@ struct Block {
   std::vector<Conjugate> conjugates;
   Doubles coef;
   Doubles sums;  // K * coef, less the slope that all rows share at the optimum
+  // Single steps move the coefficient whose clipped step gains most, instead of the steepest.
+  bool by_gain = false;
 };
 
 // Sequential minimal optimisation with second-order pair selection, on a block whose kernel values
@@ -29,6 +31,7 @@ class BlockSmo {
   void refresh(const Block& block, Index i);
   simd::Extremes step_pair(Block& block, Index up);
   simd::Extremes step_single(Block& block, const simd::Extremes& extremes);
+  simd::Extremes largest_gain(const Block& block, simd::Extremes steepest) const;
 
   simd::Slopes<T> slopes() const { return {change_.data(), rise_.data(), fall_.data(), stride_}; }
   T* row(Index i) const { return values_.data() + i * stride_; }

@@ -109,6 +109,7 @@ double DualSolver::descend(const Piecewise& loss, const Problem& problem, double
 bool DualSolver::solve_block(const Piecewise& loss, const Problem& problem, ActiveSet& active,
                              Indices& positions, double shared_slope, double tolerance) {
   Block block;
+  block.by_gain = by_gain_;
   for (const Index p : positions) {
     block.rows.push_back(active.row(p));
     block.conjugates.emplace_back(loss, problem, active.row(p));

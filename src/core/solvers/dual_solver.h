@@ -12,7 +12,9 @@ namespace sturdy {
 // An iteration is one step within a working set.
 class DualSolver final : public KernelSolver {
  public:
-  using KernelSolver::KernelSolver;
+  // With `by_gain` and a penalised intercept this is clipDCD: see Block.
+  DualSolver(const KernelMatrix& kernel, double max_iterations, bool by_gain = false)
+      : KernelSolver(kernel, max_iterations), by_gain_(by_gain) {}
 
   Status minimise(const Loss& loss, const Problem& problem, double tolerance,
                   Doubles& trace) override;
@@ -25,6 +27,7 @@ class DualSolver final : public KernelSolver {
                    Indices& positions, double shared_slope, double tolerance);
   void finish(const Piecewise& loss, const Problem& problem);
 
+  bool by_gain_;
   BlockSmo<float> single_;
   BlockSmo<double> double_;
   std::vector<char> at_bound_;
