@@ -23,7 +23,7 @@ select_rows <- function(size, row_names, weights, subset) {
     weights <- weights[used]
   }
   list(
-    rows = rows, weights = weights, row_names = row_names,
+    size = size, rows = rows, weights = weights, row_names = row_names,
     whole = is.null(subset) && length(rows) == size
   )
 }

@@ -4,6 +4,7 @@
 #   weights    positive doubles, or NULL
 #   rows       the positions of its rows in the user's data
 #   row_names  their names, or NULL where those are automatic
+#   size       the number of rows in the user's data, used or not
 #   na_action  the rows left out for NA, as stats::naresid() takes them, or NULL
 #   blueprint  a plain list from which design_newdata() makes the same columns of new data
 #
@@ -174,7 +175,7 @@ new_design <- function(x, names, indicator, y, response, selection, keep_constan
     x <- x[, kept, drop = FALSE]
   }
   list(
-    x = x, y = y, weights = selection$weights, rows = selection$rows,
+    x = x, y = y, weights = selection$weights, rows = selection$rows, size = selection$size,
     row_names = selection$row_names[selection$rows], na_action = selection$na_action,
     blueprint = list(
       features = names[kept], indicator = indicator[kept], all_features = names, kept = kept,

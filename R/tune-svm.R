@@ -1,0 +1,193 @@
+#' Tune a support vector machine by cross-validation
+#'
+#' `tune_svm()` scores candidate values of the cost and of any kernel, loss or down-weighting
+#' parameter on held-out rows, and refits the best candidate to all the rows. `tune_svm(y ~ ., data)`
+#' is enough. Scaling and bias scores are learnt inside each fold.
+#'
+#' @section The search:
+#' The default grid has the costs `3^(-1:5)`, by the kernel's default `gamma` times `2^(-4:3)`.
+#' For a kernel other than [kernel_rbf()] and [kernel_laplace()], or when you set `gamma`, it has
+#' the costs `3^(-4:4)` alone. A `cost` that you set stays fixed.
+#'
+#' `search = "grid"` tries every candidate. Of equally good ones, the first wins: the one with the
+#' smallest values, or the earliest row of a data frame.
+#'
+#' `search = "bayes"` tries `rounds` candidates between the smallest and the largest value that
+#' `grid` lists for each parameter, so `c(low, high)` is enough. It starts with a Latin hypercube,
+#' then picks each candidate by its expected improvement under a Gaussian process from
+#' [DiceKriging::km()]. Between positive values the scale is logarithmic. Whole-number parameters,
+#' such as `degree`, take only the listed values. It pays with three or more parameters.
+#'
+#' @section Metrics:
+#' Every metric of the task is reported, and `metric` picks the one that decides. Rows count by
+#' their `weights`.
+#'
+#' | Metric | Meaning |
+#' | --- | --- |
+#' | `"capped_rmse"` | The RMSE with each residual's size limited to a cap. Default in regression. |
+#' | `"rmse"`, `"mae"` | The root mean squared error and the mean absolute error. |
+#' | `"error_pos"`, `"error_neg"` | The MAE of the rows at or above, and below, their prediction. |
+#' | `"pinball"` | The quantile loss. Only for [loss_quantile()], and the default there. |
+#' | `"accuracy"` | The share of rows classified correctly. Default in classification. |
+#' | `"balanced_accuracy"` | Its mean over classes. Default if `class_weights` is `"balanced"`. |
+#' | `"f1"` | F1 for the second level, or its mean over more than two classes. |
+#' | `"auc"` | The area under the ROC curve, or its mean over the pairs of classes. |
+#'
+#' Validation rows are as dirty as training rows, and their outliers would decide a plain RMSE.
+#'
+#' A score is the mean over the folds, weighted by their sizes. For an RMSE the mean is of squares.
+#' A fold that leaves a metric undefined, such as the AUC of one class, does not count towards it.
+#'
+#' @section Threads, clusters and progress:
+#' Folds run on your [future::plan()], and its workers share `threads` between them. After
+#' [set.seed()], the result is the same on any plan and any number of threads.
+#'
+#' An interactive session shows a progress bar after two seconds. Turn it on or off with
+#' `options(progressr.enable = )`, and restyle it with [progressr::handlers()].
+#'
+#' @inheritParams sturdy_svm
+#' @param ... Other arguments of [sturdy_svm()], such as `loss` and `kernel`. They hold for every
+#'   candidate, except where `grid` replaces a parameter.
+#' @param grid A named list of numeric vectors, whose combinations are the candidates, or a data
+#'   frame with a row for each candidate. The names are `cost` and the arguments of the kernel, the
+#'   loss and [bias_term()]. `NULL` is the default grid.
+#' @param folds One of:
+#'   * a whole number of random folds, stratified by class or by the deciles of the response;
+#'   * [folds_by_group()] or [folds_by_time()];
+#'   * a vector with the fold of each row;
+#'   * a list with, for each fold, the numbers of its validation rows, or `list(train =, test =)`.
+#' @param metric The name of a metric, or `NULL` for the default.
+#' @param search `"grid"` or `"bayes"`.
+#' @param rounds A whole number: how many candidates `search = "bayes"` tries.
+#' @return A list of class `sturdy_tuning`, with [methods][summary.sturdy_tuning] to print, plot and
+#'   predict. Its elements include:
+#'   \describe{
+#'     \item{`fit`}{The best candidate, fitted to all the rows by [sturdy_svm()].}
+#'     \item{`best`}{Its parameters, as a named vector.}
+#'     \item{`results`}{A data frame with a row for each candidate: its parameters, its metrics, the
+#'       `std_error` of the deciding metric over the folds, and whether every fit `converged`.}
+#'     \item{`fold_scores`}{The deciding metric, as a matrix of candidates by folds.}
+#'     \item{`folds`}{For each fold, the positions of its validation rows in the data.}
+#'     \item{`metric`, `cap`}{The deciding metric, and the cap of `"capped_rmse"`.}
+#'   }
+#'   The best of many scores is a little optimistic. Judge the final model on other rows.
+#' @examples
+#' set.seed(1)
+#' tuned <- tune_svm(mpg ~ wt + hp, mtcars)
+#' tuned
+#' plot(tuned)
+#' predict(tuned, data.frame(wt = 3, hp = 120))
+#'
+#' tune_svm(iris[1:4], iris$Species,
+#'   grid = list(cost = c(0.1, 100), gamma = c(0.01, 1), eta = c(0.25, 4)),
+#'   search = "bayes", rounds = 12, metric = "auc"
+#' )
+#' @export
+tune_svm <- function(x, ...) UseMethod("tune_svm")
+
+# nolint start: object_name_linter.
+
+#' @rdname tune_svm
+#' @export
+tune_svm.formula <- function(formula, data = NULL, ..., grid = NULL, folds = 5, metric = NULL,
+                             search = "grid", rounds = 30, weights = NULL, subset = NULL,
+                             na.action = NULL) {
+  spec <- tuning_spec(...)
+  refuse_precomputed(spec$kernel)
+  design <- formula_design(formula, data, rlang::enquo(weights), rlang::enquo(subset), na.action)
+  tune_design(design, spec, grid, folds, metric, search, rounds, match.call())
+}
+
+#' @rdname tune_svm
+#' @export
+tune_svm.default <- function(x, y, ..., grid = NULL, folds = 5, metric = NULL, search = "grid",
+                             rounds = 30, weights = NULL, subset = NULL, na.action = NULL) {
+  spec <- tuning_spec(...)
+  design <- xy_design(x, y, weights, subset, na.action, precomputed = is_precomputed(spec$kernel))
+  tune_design(design, spec, grid, folds, metric, search, rounds, match.call())
+}
+
+# nolint end
+
+tuning_aliases <- c(
+  ranges = "grid", tuneGrid = "grid", param_grid = "grid", C = "grid = list(cost = )",
+  gamma = "grid = list(gamma = )", sigma = "grid = list(gamma = )",
+  epsilon = "grid = list(epsilon = )", degree = "grid = list(degree = )", cross = "folds",
+  cv = "folds", nfolds = "folds", foldid = "folds", tunecontrol = "folds", scoring = "metric",
+  groups = "folds = folds_by_group(groups)", n_iter = "rounds",
+  data = "tune_svm(formula, data)", formula = "tune_svm(formula, data)"
+)
+
+tuning_spec <- function(...) {
+  given <- list(...)
+  rlang::exec(
+    check_dots_empty, !!!given[!rlang::names2(given) %in% svm_options()],
+    known = c(svm_options(), names(formals(tune_svm.default))),
+    aliases = c(tuning_aliases, svm_aliases)
+  )
+  if (length(given[["cost"]]) > 1L) {
+    stop_sturdy("argument", c(
+      "{.arg cost} has several values, but as an argument it fixes one.",
+      i = "To try them all, write {.code grid = list(cost = )}."
+    ))
+  }
+  svm_spec(...)
+}
+
+tune_design <- function(design, spec, grid, folds, metric, search, rounds, call) {
+  search <- check_choice(search, c("grid", "bayes"))
+  rounds <- check_number(rounds, min = 1, max = 1000, whole = TRUE)
+  design <- with_task(design, spec$loss, spec$task)
+  spec$loss <- spec$loss %||% default_loss(design$task)
+  # Folds ignore the weights of classes that they lack, so a misspelt class must be caught here.
+  class_row_weights(design$y, spec$class_weights)
+  grid <- check_grid(grid %||% default_grid(spec, design), spec)
+  folds <- resolve_folds(folds, design)
+  study <- list(
+    design = design, spec = spec, splits = folds$splits,
+    scoring = resolve_scoring(metric, design, spec, names(grid))
+  )
+  trials <- if (search == "grid") search_grid(study, grid) else search_bayes(study, grid, rounds)
+  results <- tabulate_trials(trials, study)
+  warn_unconverged_candidates(results$converged)
+  chosen <- which.min(candidate_errors(trials$scores, study))
+  best <- lapply(trials$candidates, `[`, chosen)
+  call <- light_call(call, "tune_svm")
+  structure(
+    list(
+      format = fit_format, fit = fit_machine(design, set_parameters(spec, best), call),
+      best = unlist(best), chosen = chosen, results = results,
+      fold_scores = split_scores(study$scoring$metric, trials$scores),
+      folds = lapply(folds$splits, function(split) design$rows[split$test]),
+      fold_kind = folds$kind, metric = study$scoring$metric, cap = study$scoring$cap,
+      search = search, call = call
+    ),
+    class = "sturdy_tuning"
+  )
+}
+
+search_grid <- function(study, grid) {
+  candidates <- grid_candidates(grid)
+  list(candidates = candidates, scores = cross_validate(study, candidates))
+}
+
+tabulate_trials <- function(trials, study) {
+  scores <- trials$scores
+  metrics <- rlang::set_names(setdiff(colnames(scores), "converged"))
+  deciding <- split_scores(study$scoring$metric, scores)
+  data.frame(
+    trials$candidates, lapply(metrics, pool_scores, scores, study),
+    std_error = apply(deciding, 1L, stats::sd, na.rm = TRUE) / sqrt(rowSums(!is.na(deciding))),
+    converged = rowSums(split_scores("converged", scores) == 0) == 0, row.names = NULL
+  )
+}
+
+warn_unconverged_candidates <- function(converged) {
+  if (!all(converged)) {
+    warn_sturdy("convergence", c(
+      "The solver stopped short of its tolerance for {sum(!converged)} of the {length(converged)}
+       candidate{?s}. See {.field converged} in the results.",
+      i = "Try lower costs, scale the data, or raise the limits in {.fn svm_control}."
+    ))
+  }
+}
