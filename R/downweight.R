@@ -33,7 +33,7 @@ bias_sums <- function(downweight, design, scaling, threads) {
   keys <- native_row_keys(design$x, scaling)
   count <- if (!is.na(rule$reference)) rule$reference else if (size > 50000L) 4000L else Inf
   shares <- if (count < size) systematic_shares(own, keys, count) else own
-  others <- native_bias_sums(as.matrix(design$x), scaling, sigma, shares, threads)
+  others <- native_bias_sums(design$x, scaling, sigma, shares, threads)
   diagonal <- ncol(design$x)^2
   list(
     scores = sqrt(others + own * diagonal) / sigma^2, sigma = sigma, weights = weights,

@@ -61,7 +61,7 @@ new_sturdy_svm <- function(result, cost, design, spec, scaling, bias = NULL) {
       blueprint = design$blueprint, scaling = scaling,
       y_center = result$center, y_scale = result$scale,
       machines = machines, support = design$rows[support],
-      vectors = if (needs_vectors) unname(design$x[support, , drop = FALSE]),
+      vectors = if (needs_vectors) bare_rows(design$x, support),
       converged = all(vapply(machines, `[[`, TRUE, "converged")),
       y = design$y, weights = design$weights, rows = design$rows, row_names = design$row_names,
       na_action = design$na_action, decision = as.matrix(result$decision), trust = result$trust
@@ -70,14 +70,11 @@ new_sturdy_svm <- function(result, cost, design, spec, scaling, bias = NULL) {
   )
 }
 
-check_fit_size <- function(design, spec) {
-  rows <- as.double(nrow(design$x))
-  pairs <- max(1, choose(nlevels(design$y), 2))
-  copies <- if (is_precomputed(spec$kernel)) 0 else 2.5 * ncol(design$x)
-  check_memory(
-    8 * rows * (copies + pairs + 60) + 2000 * pairs,
-    if (pairs > copies) "Merge rare classes." else "Use fewer rows or columns."
-  )
+# unname() is noisy on a sparse matrix.
+bare_rows <- function(x, rows) {
+  x <- x[rows, , drop = FALSE]
+  dimnames(x) <- if (isS4(x)) list(NULL, NULL)
+  x
 }
 
 warn_unconverged <- function(fit) {

@@ -1,6 +1,6 @@
 #include "bridge.h"
 #include "core/bias/bias_term.h"
-#include "core/kernels/dense_matrix.h"
+#include "core/kernels/kernel_matrix.h"
 
 // [[Rcpp::export(rng = false)]]
 std::vector<double> native_bias_sums(SEXP x, SEXP scaling, double sigma,
@@ -9,7 +9,7 @@ std::vector<double> native_bias_sums(SEXP x, SEXP scaling, double sigma,
   const sturdy::Features features = as_features(x, scaling);
   const sturdy::Kernel kernel = sturdy::squared_bias_kernel(sigma, features.columns);
   const auto columns = static_cast<double>(features.columns);
-  return sturdy::sums_over_others(*sturdy::dense_kernel_matrix(kernel, features, runtime), shares,
+  return sturdy::sums_over_others(*sturdy::kernel_matrix(kernel, features, runtime), shares,
                                   columns * columns);
 }
 

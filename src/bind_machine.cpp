@@ -3,7 +3,7 @@
 #include <string>
 
 #include "bridge.h"
-#include "core/kernels/dense_matrix.h"
+#include "core/kernels/kernel_matrix.h"
 #include "core/kernels/stored_matrix.h"
 #include "core/machine/decision.h"
 #include "core/machine/kernel_space.h"
@@ -45,7 +45,7 @@ std::unique_ptr<sturdy::Space> make_space(const sturdy::Features& x, const Rcpp:
                                           const sturdy::Runtime& runtime) {
   return sturdy::kernel_space(name_of(kernel) == "precomputed"
                                   ? sturdy::precomputed_kernel_matrix(x, runtime)
-                                  : sturdy::dense_kernel_matrix(as_kernel(kernel), x, runtime),
+                                  : sturdy::kernel_matrix(as_kernel(kernel), x, runtime),
                               settings.megabytes);
 }
 
@@ -154,8 +154,8 @@ Rcpp::NumericMatrix native_decide(SEXP x, SEXP vectors, SEXP scaling, const Rcpp
   }
   const auto cross = name_of(kernel) == "precomputed"
                          ? sturdy::precomputed_kernel_matrix(features, runtime)
-                         : sturdy::dense_kernel_matrix(as_kernel(kernel), features,
-                                                       as_features(vectors, scaling), runtime);
+                         : sturdy::kernel_matrix(as_kernel(kernel), features,
+                                                 as_features(vectors, scaling), runtime);
   sturdy::kernel_decisions(*cross, features.rows, functions, decisions.begin());
   return decisions;
 }

@@ -1,5 +1,5 @@
 #include "bridge.h"
-#include "core/kernels/dense_matrix.h"
+#include "core/kernels/kernel_matrix.h"
 #include "core/twin/path.h"
 #include "core/twin/screen.h"
 
@@ -90,7 +90,7 @@ Rcpp::NumericMatrix native_kernel_columns(SEXP x, SEXP landmarks, SEXP scaling,
   const sturdy::Features sources = as_features(landmarks, scaling);
   const Index stride = sturdy::simd::padded(targets.rows);
   sturdy::Doubles padded(stride * sources.rows);
-  sturdy::dense_kernel_matrix(as_kernel(kernel), targets, sources, runtime)
+  sturdy::kernel_matrix(as_kernel(kernel), targets, sources, runtime)
       ->fill(sturdy::sequence(targets.rows), sturdy::sequence(sources.rows),
              sturdy::BlockLayout<double>{padded.data(), stride});
   Rcpp::NumericMatrix values(static_cast<int>(targets.rows), static_cast<int>(sources.rows));

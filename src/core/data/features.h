@@ -1,6 +1,8 @@
 #ifndef STURDYSVM_CORE_DATA_FEATURES_H_
 #define STURDYSVM_CORE_DATA_FEATURES_H_
 
+#include <algorithm>
+
 #include "core/types.h"
 
 namespace sturdy {
@@ -30,6 +32,24 @@ struct Features {
     } else {
       for (Index row = 0; row < rows; ++row) visit(row, column(k)[row]);
     }
+  }
+
+  // The same for the rows from `first` to `end` - 1.
+  template <typename Visit>
+  void for_entries(Index k, Index first, Index end, const Visit& visit) const {
+    if (is_sparse()) {
+      Index at = std::lower_bound(row_of + starts[k], row_of + starts[k + 1], first) - row_of;
+      for (; at < starts[k + 1] && row_of[at] < end; ++at) visit(Index{row_of[at]}, values[at]);
+    } else {
+      for (Index row = first; row < end; ++row) visit(row, column(k)[row]);
+    }
+  }
+
+  Index cells() const { return is_sparse() ? starts[columns] : rows * columns; }
+  // The share of column k that is stored.
+  double density(Index k) const {
+    if (!is_sparse() || rows == 0) return 1;
+    return static_cast<double>(starts[k + 1] - starts[k]) / static_cast<double>(rows);
   }
 };
 

@@ -2,6 +2,9 @@
 
 #include <cmath>
 
+#include "core/kernels/dense_matrix.h"
+#include "core/kernels/sparse_matrix.h"
+
 namespace sturdy {
 
 Doubles KernelMatrix::multiply(const Doubles& coef, Precision precision) const {
@@ -19,6 +22,19 @@ double KernelMatrix::single_precision_error(const Indices& sources, const Double
     variance += error * error;
   }
   return std::sqrt(variance);
+}
+
+std::unique_ptr<KernelMatrix> kernel_matrix(const Kernel& kernel, const Features& x,
+                                            const Runtime& runtime) {
+  return x.is_sparse() ? sparse_kernel_matrix(kernel, x, x, runtime)
+                       : dense_kernel_matrix(kernel, x, runtime);
+}
+
+std::unique_ptr<KernelMatrix> kernel_matrix(const Kernel& kernel, const Features& targets,
+                                            const Features& sources, const Runtime& runtime) {
+  return targets.is_sparse() || sources.is_sparse()
+             ? sparse_kernel_matrix(kernel, targets, sources, runtime)
+             : dense_kernel_matrix(kernel, targets, sources, runtime);
 }
 
 Indices nonzero_positions(const Doubles& values) {

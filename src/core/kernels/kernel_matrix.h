@@ -3,6 +3,7 @@
 
 #include <memory>
 
+#include "core/kernels/kernel.h"
 #include "core/runtime.h"
 #include "core/simd/loops.h"
 #include "core/types.h"
@@ -75,6 +76,12 @@ class KernelMatrix {
  private:
   const Runtime& runtime_;
 };
+
+// The kernel matrix of dense or sparse rows, in any mix. It keeps its own copy of the data.
+std::unique_ptr<KernelMatrix> kernel_matrix(const Kernel& kernel, const Features& x,
+                                            const Runtime& runtime);
+std::unique_ptr<KernelMatrix> kernel_matrix(const Kernel& kernel, const Features& targets,
+                                            const Features& sources, const Runtime& runtime);
 
 Indices nonzero_positions(const Doubles& values);
 
