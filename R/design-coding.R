@@ -1,29 +1,42 @@
 # Codes columns as a matrix the way e1071 does: the first factor gets a column per level, later ones
 # treatment contrasts, or polynomial contrasts if they are ordered.
 #
-# A coding holds, per variable, `variables` (the names), `kinds`, `levels`, `ordered` and `widths`,
-# and per term, `terms` (the positions of the variables that it multiplies) and `full` (for each of
-# them, whether every level gets a column).
+# A coding holds, per variable, `variables` (the names), `kinds`, `levels`, `ordered` and `widths`.
+# Per term, it holds `terms` (the positions of the variables that it multiplies), `full` (for each
+# of them, whether every level gets a column), `sizes` (its number of columns) and `plain` (whether
+# it is one column of numbers as they are).
 
 # `columns` hold numbers or factors, without NA. `layout` has `terms` and `full`, or is NULL for one
 # term per column.
 learn_coding <- function(columns, kinds, layout) {
-  levels <- lapply(unname(columns), attr, "levels")
+  variables <- names(columns)
+  names(columns) <- NULL
+  levels <- lapply(columns, attr, "levels")
+  counts <- lengths(levels)
+  ordered <- counts > 0L
+  ordered[ordered] <- vapply(columns[ordered], is.ordered, NA)
+  widths <- lengths(columns) %/% NROW(columns[[1L]])
   terms <- layout$terms %||% as.list(seq_along(columns))
   full <- layout$full %||% rep(list(FALSE), length(terms))
-  counts <- lengths(levels)
-  for (term in seq_along(terms)) {
-    factors <- which(counts[terms[[term]]] > 1L)
-    if (length(factors) > 0L) {
-      full[[term]][factors[1L]] <- TRUE
-      break
+  plain <- lengths(terms) == 1L & (counts == 0L & widths == 1L)[first_variables(terms)]
+  sizes <- rep(1, length(terms))
+  first <- TRUE
+  for (term in which(!plain)) {
+    count <- counts[terms[[term]]]
+    if (first && any(count > 1L)) {
+      full[[term]][which.max(count > 1L)] <- TRUE
+      first <- FALSE
     }
+    sizes[term] <- prod(widths[terms[[term]]], (count - !full[[term]])[count > 1L])
   }
   list(
-    variables = names(columns), kinds = kinds, levels = levels,
-    ordered = vapply(columns, inherits, NA, "ordered", USE.NAMES = FALSE),
-    widths = lengths(columns, use.names = FALSE) %/% NROW(columns[[1L]]), terms = terms, full = full
+    variables = variables, kinds = kinds, levels = levels, ordered = ordered, widths = widths,
+    terms = terms, full = full, sizes = sizes, plain = plain
   )
+}
+
+first_variables <- function(terms) {
+  unlist(terms)[cumsum(lengths(terms)) - lengths(terms) + 1L]
 }
 
 # Polynomials of a higher degree cannot be computed accurately.
@@ -43,7 +56,7 @@ contrast_of <- function(coding, variable, full) {
   }
 }
 
-# The names of each term's columns, as a list.
+# The names of the coded columns.
 term_names <- function(coding, columns) {
   variable_names <- function(variable, full) {
     name <- coding$variables[variable]
@@ -57,7 +70,8 @@ term_names <- function(coding, columns) {
     )
   }
   cross <- function(left, right) as.vector(outer(left, right, paste, sep = ":"))
-  lapply(seq_along(coding$terms), function(term) {
+  names <- as.list(coding$variables[first_variables(coding$terms)])
+  names[!coding$plain] <- lapply(which(!coding$plain), function(term) {
     variables <- coding$terms[[term]]
     full <- coding$full[[term]]
     if (length(variables) == 1L) {
@@ -66,15 +80,15 @@ term_names <- function(coding, columns) {
       Reduce(cross, Map(variable_names, variables, full))
     }
   })
+  make.unique(unlist(names))
 }
 
 # Whether each term is a factor on its own.
 is_factor_term <- function(coding) {
-  lengths(coding$terms) == 1L & lengths(coding$levels)[vapply(coding$terms, `[`, 0L, 1L)] > 0L
+  lengths(coding$terms) == 1L & lengths(coding$levels)[first_variables(coding$terms)] > 0L
 }
 
-# The matrix of `size` rows. Factors may be given as their integer codes. `coding$sizes` holds the
-# number of columns of each term.
+# The matrix of `size` rows. Factors may be given as their integer codes.
 encode_columns <- function(coding, columns, size) {
   sizes <- coding$sizes
   check_memory(8 * size * sum(sizes), paste(
@@ -83,7 +97,10 @@ encode_columns <- function(coding, columns, size) {
   ))
   x <- matrix(0, size, sum(sizes))
   before <- cumsum(sizes) - sizes
-  for (term in seq_along(sizes)) {
+  positions <- before[coding$plain] + 1
+  numbers <- columns[unlist(coding$terms[coding$plain])]
+  for (j in seq_along(numbers)) x[, positions[j]] <- numbers[[j]]
+  for (term in which(!coding$plain)) {
     variables <- coding$terms[[term]]
     full <- coding$full[[term]]
     contrast <- if (length(variables) == 1L) contrast_of(coding, variables, full) else "product"
@@ -92,11 +109,8 @@ encode_columns <- function(coding, columns, size) {
       rows <- which(level > 0L)
       x[rows + as.double(size) * (before[term] + level[rows] - 1L)] <- 1
     } else {
-      x[, before[term] + seq_len(sizes[term])] <- if (contrast == "number") {
-        columns[[variables]]
-      } else {
-        Reduce(row_products, Map(variable_block, variables, full, list(coding), list(columns)))
-      }
+      blocks <- Map(variable_block, variables, full, list(coding), list(columns))
+      x[, before[term] + seq_len(sizes[term])] <- Reduce(row_products, blocks)
     }
   }
   x
@@ -131,7 +145,7 @@ bind_numbers <- function(columns, size) {
 prune_coding <- function(coding, kept) {
   term_of <- rep(seq_along(coding$sizes), coding$sizes)
   active <- tabulate(term_of[kept], length(coding$sizes)) > 0L
-  for (field in c("terms", "full", "sizes")) coding[[field]] <- coding[[field]][active]
+  for (field in c("terms", "full", "sizes", "plain")) coding[[field]] <- coding[[field]][active]
   coding$kept <- which(kept[active[term_of]])
   coding
 }

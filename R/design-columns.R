@@ -10,6 +10,11 @@ column_kind <- function(column, name) {
     "time"
   } else if (inherits(column, "difftime")) {
     units(column)
+  } else if (inherits(column, "integer64") && !isNamespaceLoaded("bit64")) {
+    stop_sturdy("column_type", c(
+      "{.var {name}} holds 64-bit integers, which R misreads without the bit64 package.",
+      i = "Load it with {.code library(bit64)}."
+    ))
   } else if (typeof(column) %in% c("double", "integer", "logical") && length(dim(column)) < 3L) {
     "number"
   } else {
@@ -150,6 +155,11 @@ as_response <- function(y, name) {
   if (column_kind(y, name) != "category") {
     return(as.double(y))
   }
+  text <- is.character(y)
   y <- as_categories(y, keep_levels = TRUE)
+  # Classes may be numbered, but many fractions are amounts.
+  if (text && nlevels(y) > 10L && any(grepl(".", levels(y), fixed = TRUE, useBytes = TRUE))) {
+    check_not_numbers(levels(y), name, declared = FALSE)
+  }
   new_factor(as.integer(y), replace(levels(y), is.na(levels(y)), "NA"))
 }

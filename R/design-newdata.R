@@ -110,6 +110,13 @@ new_variables <- function(blueprint, table, used) {
   if (is.null(variables)) {
     inputs
   } else if (nrow(table) > 0L) {
+    # An expression such as as.integer(grade) must see the levels of training.
+    factors <- blueprint$formula$factors
+    for (name in intersect(names(factors), wanted)) {
+      levels <- levels(factors[[name]])
+      levels <- c(levels, setdiff(as.character(inputs[[name]]), c(levels, NA)))
+      inputs[[name]] <- factor(inputs[[name]], levels, ordered = is.ordered(factors[[name]]))
+    }
     evaluate_variables(variables, inputs, nrow(table), revive_scope(blueprint$formula$scope))
   }
 }

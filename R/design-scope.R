@@ -1,14 +1,12 @@
 # The functions and constants that a formula uses, saved as plain lists. Keeping the formula's
 # environment would save everything that happened to be in it.
 
-# What the function `code` reads from its environment, other than `except` and base R. Functions of
+# What `globals$functions` and `globals$variables` name in `env`, other than base R. Functions of
 # packages are kept by name, and the user's own with what they read in turn.
-capture_scope <- function(code, except = character(), callers = list()) {
-  env <- environment(code)
-  globals <- codetools::findGlobals(code, merge = FALSE)
+capture_scope <- function(globals, env, callers = list()) {
   found <- c(
     mget(globals$functions, env, "function", list(NULL), inherits = TRUE),
-    mget(setdiff(globals$variables, except), env, "any", list(NULL), inherits = TRUE)
+    mget(globals$variables, env, "any", list(NULL), inherits = TRUE)
   )
   scope <- list()
   for (name in unique(names(found))) {
@@ -21,9 +19,10 @@ capture_scope <- function(code, except = character(), callers = list()) {
       list(value = value)
     } else {
       bare <- utils::removeSource(value)
+      reads <- codetools::findGlobals(value, merge = FALSE)
       list(
         parts = c(formals(bare), list(body(bare))),
-        scope = capture_scope(value, callers = replace(callers, name, list(value)))
+        scope = capture_scope(reads, home, replace(callers, name, list(value)))
       )
     }
   }
@@ -35,7 +34,25 @@ capture_formula_scope <- function(expressions, inputs, env) {
   if (length(calls) == 0L) {
     return(list())
   }
-  capture_scope(as.function(list(as.call(c(quote(list), calls))), env), except = inputs)
+  # codetools would take longer than a small fit.
+  names <- unlist(lapply(calls, expression_names))
+  called <- names(names) == "called"
+  variables <- setdiff(names[!called], inputs)
+  capture_scope(list(functions = unique(names[called]), variables = variables), env)
+}
+
+# The names that an expression looks up, each named "called" or "read".
+expression_names <- function(expression) {
+  if (!is.call(expression)) {
+    return(if (is.name(expression) && nzchar(expression)) c(read = as.character(expression)))
+  }
+  parts <- unname(as.list(expression))
+  if (!is.name(parts[[1L]])) {
+    return(unlist(lapply(parts, expression_names)))
+  }
+  head <- as.character(parts[[1L]])
+  arguments <- switch(head, `::` = NULL, `$` = parts[2L], parts[-1L])
+  c(called = head, unlist(lapply(arguments, expression_names)))
 }
 
 # An environment that holds a captured scope.

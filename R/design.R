@@ -14,7 +14,8 @@
 #   response, classes      the response's name, and the levels that it declared, used or not
 #   inputs, named          the user's columns that are read, and whether they had names
 #   coding                 see learn_coding(); NULL if the inputs are all_features as they are
-#   formula                `response` and `variables` (see read_formula()) and their `scope`
+#   formula                `response` and `variables` (see read_formula()), their `scope`, and the
+#                          inputs that are `factors`, without rows
 #   precomputed, constant  whether x is a kernel; whether no column varies, and x is one of zeros
 
 # `weights` and `subset` are quosures.
@@ -43,6 +44,7 @@ formula_design <- function(formula, data = NULL, weights = NULL, subset = NULL,
   design$blueprint$inputs <- names(inputs)
   design$blueprint$formula <- list(
     response = model$response, variables = model$variables,
+    factors = if (!is.null(model$variables)) lapply(Filter(is.factor, inputs), `[`, 0L),
     scope = capture_formula_scope(
       c(list(model$response), model$variables),
       c(names(columns), names(inputs), response_inputs(model$response, columns, size, env)), env
@@ -147,10 +149,8 @@ columns_design <- function(columns, y, response, selection, na_action, keep_cons
     indicator <- logical(length(names))
   } else {
     coding <- learn_coding(columns, kinds, layout)
-    labels <- term_names(coding, columns)
-    coding$sizes <- lengths(labels)
     x <- encode_columns(coding, columns, size)
-    names <- make.unique(unlist(labels))
+    names <- term_names(coding, columns)
     indicator <- rep(is_factor_term(coding), coding$sizes)
   }
   # No NA is left, so this only refuses Inf.
