@@ -3,14 +3,15 @@
 #include <numeric>
 #include <random>
 
-#include "core/tune.h"
-
 namespace sturdy {
 namespace {
 
 constexpr Index kBatch = 32;
 constexpr double kFirstDecay = 0.9;
 constexpr double kSecondDecay = 0.999;
+// The steps between two looks at the objective, and the looks without a fall that halve the rate.
+constexpr Index kShortestWindow = 200;
+constexpr int kPatience = 3;
 
 // Adam's running moments of the gradient.
 class Moments {
@@ -44,7 +45,7 @@ class AdamSolver final : public KernelSolver {
 
   Status minimise(const Loss& loss, const Problem& problem, double tolerance,
                   Doubles& trace) override {
-    const Index window = std::max<Index>(TUNE(window, 200), 2 * kernel_.size() / kBatch);
+    const Index window = std::max(kShortestWindow, 2 * kernel_.size() / kBatch);
     double lowest = objective(evaluate(loss, problem, solution_), problem, solution_);
     trace.push_back(lowest);
     Doubles point = solution_.coef;
@@ -63,14 +64,12 @@ class AdamSolver final : public KernelSolver {
       const double value = objective(evaluate(loss, problem, reached), problem, reached);
       moved = largest_change(last, reached);
       last = reached;
-      if (TUNE(alog, 0))
-        fprintf(stderr, "%g rate %g obj %g moved %g\n", iterations_, rate, value, moved);
       if (value < lowest) {
         lowest = value;
         solution_ = reached;
         trace.push_back(value);
         stalled = 0;
-      } else if (++stalled >= TUNE(patience, 3)) {
+      } else if (++stalled >= kPatience) {
         rate /= 2;
         stalled = 0;
       }
@@ -79,10 +78,10 @@ class AdamSolver final : public KernelSolver {
   }
 
  private:
-  // A step of this length in every coefficient moves f by about one.
+  // A step of this length in every coefficient would move f by about 20, and at random far less.
   double first_rate() const {
     const Doubles& diagonal = kernel_.diagonal();
-    return TUNE(rate, 1) / (1 + std::accumulate(diagonal.begin(), diagonal.end(), 0.0));
+    return 20 / (1 + std::accumulate(diagonal.begin(), diagonal.end(), 0.0));
   }
 
   Indices draw_batch() {
@@ -93,8 +92,9 @@ class AdamSolver final : public KernelSolver {
     return {shuffled_.begin(), shuffled_.begin() + batch_size_};
   }
 
-  // The full gradient is K r, with r = coef + cost * slope of the loss in f, which vanishes at the
-  // optimum. Sampling all of r, and not just the loss's part, makes the noise vanish with it.
+  // In the kernel's metric the gradient is r = coef + cost * slope of the loss in f. The plain
+  // gradient, K r, has the same zeros but squares the condition number. Sampling all of r, and not
+  // just the loss's part, makes the noise vanish at the optimum. The last entry is the intercept's.
   Doubles gradient(const Loss& loss, const Problem& problem, const Doubles& point) {
     const Index size = kernel_.size();
     const Index stride = simd::padded(size);
@@ -111,11 +111,8 @@ class AdamSolver final : public KernelSolver {
       residuals[k] = (point[i] + problem.cost[i] * problem.sign[i] * slope) *
                      static_cast<double>(size) / static_cast<double>(batch_size_);
     }
-    Doubles result(stride + 1);
-    for (Index first = 0; first < stride; first += simd::kTile) {
-      simd::loops<double>().link_sums({}, {&columns_[first], stride, batch_size_}, residuals.data(),
-                                      &result[first]);
-    }
+    Doubles result(size + 1);
+    for (Index k = 0; k < batch_size_; ++k) result[batch[k]] = residuals[k];
     result[size] = std::accumulate(residuals.begin(), residuals.end(), 0.0) -
                    std::accumulate(point.begin(), point.end() - 1, 0.0) +
                    (problem.penalised_intercept ? intercept : 0);
