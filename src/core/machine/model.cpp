@@ -42,8 +42,14 @@ std::vector<Model> train(const Space& space, const Response& response, const Los
   std::vector<Model> models(costs.size(), Model(rows.size()));
   const auto train_machine = [&](Index m) {
     const std::unique_ptr<Space> part = rows.size() > 1 ? space.subset(rows[m]) : nullptr;
-    const auto trainer = make_trainer(part ? *part : space, response, rows[m], loss, settings);
-    for (Index c = 0; c < size_of(costs); ++c) models[c][m] = trainer->fit(costs[c]);
+    std::unique_ptr<Trainer> trainer;
+    for (Index c = 0; c < size_of(costs); ++c) {
+      // A robust loss would follow one local minimum along the path, and a single fit find another.
+      if (!trainer || !trainer->is_convex()) {
+        trainer = make_trainer(part ? *part : space, response, rows[m], loss, settings);
+      }
+      models[c][m] = trainer->fit(costs[c]);
+    }
   };
 
   // Many machines are best given a thread each, and a few large ones all the threads in turn.

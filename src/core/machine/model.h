@@ -16,7 +16,7 @@ struct Response {
 // order (0, 1), (0, 2), ..., (1, 2), ... A positive value votes for b.
 using Model = std::vector<Machine>;
 
-// A model for each cost, each started from the one before.
+// A model for each cost. Under a convex loss each starts from the one before.
 std::vector<Model> train(const Space& space, const Response& response, const LossSpec& loss,
                          const Doubles& costs, const Settings& settings, const Runtime& runtime);
 

@@ -25,6 +25,7 @@ class Trainer {
  public:
   virtual ~Trainer() = default;
   virtual Machine fit(double cost) = 0;
+  bool is_convex() const { return loss_->is_convex(); }
 
  protected:
   Trainer(const Space& space, Doubles weights, LossSpec spec, const Settings& settings);
