@@ -17,6 +17,12 @@ input_fitters <- list(
     tasks = c("regression", "classification"),
     traits = c("batch", "weights", "subset", "robust", "wide", "kernel", "precomputed"),
     tolerance = 0.01
+  ),
+  twin_svm = list(
+    fit = function(...) twin_svm(..., lambda = 0.01, threads = 1),
+    tasks = c("regression", "classification"),
+    traits = c("batch", "weights", "subset", "sparse", "wide"),
+    tolerance = 0.01
   )
 )
 
