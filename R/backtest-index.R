@@ -112,11 +112,8 @@ as_universe <- function(universe, market, first_decision) {
   if (is.null(table$dates) || is.null(market$dates)) {
     stop_sturdy("dates", "To use {.arg universe}, give both it and {.arg x} a date column.")
   }
-  absent <- setdiff(colnames(market$values), colnames(table$values))
-  if (length(absent) > 0L) {
-    stop_sturdy("data", "{.arg universe} needs a column for {.field {absent}}.")
-  }
-  members <- table$values[, colnames(market$values), drop = FALSE]
+  columns <- match_columns(colnames(market$values), colnames(table$values), "universe")
+  members <- table$values[, columns, drop = FALSE]
   if (!all(members %in% c(0, 1))) {
     stop_sturdy("data", "{.arg universe} must hold only TRUE and FALSE, with no NA.")
   }

@@ -51,6 +51,7 @@ summary.sturdy_backtest <- function(object, ...) {
 print.sturdy_backtest <- function(x, ...) {
   check_format(x)
   writeLines(c(backtest_heading(x), "", format_statistics(backtest_statistics(x))))
+  print_cleaned(x$cleaned)
   invisible(x)
 }
 

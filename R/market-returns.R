@@ -3,9 +3,11 @@
 as_market <- function(x, index, input, arg = "x") {
   market <- join_index(as_series_table(x, arg), index, input, arg)
   if (ncol(market$values) == 0L) stop_sturdy("data", "{.arg {arg}} has no column for a stock.")
+  # A table merged from two calendars has such rows.
   unknown <- is.na(market$index)
+  if (anyNA(market$values)) unknown <- unknown | rowSums(!is.na(market$values)) == 0L
   if (any(unknown)) {
-    inform_sturdy("missing", "Left out {sum(unknown)} row{?s} in which the index is missing.")
+    inform_sturdy("missing", "Left out {sum(unknown)} row{?s} with no index or no stock.")
     market <- table_rows(market, !unknown)
   }
   as_returns(market, input, arg)

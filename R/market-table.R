@@ -14,10 +14,10 @@ as_series_table <- function(x, arg) {
   } else {
     stop_argument(arg, "a numeric matrix or vector, a data frame, or an xts or zoo series", x)
   }
-  labels <- colnames(table$values)
-  table$named <- !is.null(labels)
+  table$named <- !is.null(colnames(table$values))
+  labels <- table_names(table$values)
   table$values <- structure(as.double(table$values), dim = dim(table$values))
-  dimnames(table$values) <- list(NULL, series_names(labels, table$values, arg))
+  dimnames(table$values) <- list(NULL, distinct_names(labels, table$values, arg))
   refuse_non_series(table$values, arg)
   table
 }
@@ -59,7 +59,8 @@ frame_table <- function(x, arg) {
   if (length(values) != nrow(x) * length(labels)) {
     stop_sturdy("data", c("{.arg {arg}} has a matrix as a column.", i = "Give one per series."))
   }
-  list(values = matrix(values, nrow(x), length(labels), dimnames = list(NULL, labels)), dates = dates)
+  values <- matrix(values, nrow(x), length(labels), dimnames = list(NULL, labels))
+  list(values = values, dates = dates)
 }
 
 column_numbers <- function(column, name, dates, arg) {
@@ -74,7 +75,7 @@ column_numbers <- function(column, name, dates, arg) {
 stop_text_column <- function(column, where, arg) {
   text <- as.character(column)
   text <- text[!is.na(text) & nzchar(text)]
-  text <- c(text[is.na(suppressWarnings(as.double(text)))], text)
+  text <- c(text[!is_number_text(text)], text)
   stop_sturdy("text", c(
     "{.arg {arg}} has text, such as {.val {text[1L]}}, in {where}.",
     i = "Convert it to numbers or remove it. Readers have options for the decimal mark and for
@@ -82,10 +83,8 @@ stop_text_column <- function(column, where, arg) {
   ))
 }
 
-series_names <- function(labels, values, arg) {
-  labels <- labels %||% character(ncol(values))
-  blank <- is.na(labels) | !nzchar(labels)
-  labels[blank] <- paste0("V", which(blank))
+# A name may be repeated only by a copy of its column.
+distinct_names <- function(labels, values, arg) {
   for (j in which(duplicated(labels))) {
     if (!identical(values[, j], values[, match(labels[j], labels)])) {
       stop_sturdy("data", c(

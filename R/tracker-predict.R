@@ -68,14 +68,7 @@ held_columns <- function(table, fit, weights, arg) {
     colnames(table$values) <- stocks
   }
   held <- stocks[rowSums(weights != 0) > 0L]
-  absent <- setdiff(held, colnames(table$values))
-  if (length(absent) > 0L) {
-    stop_sturdy("data", c(
-      "{.arg {arg}} has no column for {.field {absent}}, which the portfolio holds.",
-      i = "Columns are matched by name."
-    ))
-  }
-  table$values <- table$values[, held, drop = FALSE]
+  table$values <- table$values[, match_columns(held, colnames(table$values), arg), drop = FALSE]
   table
 }
 

@@ -50,6 +50,7 @@ print.sturdy_tracker <- function(x, ...) {
     holdings <- tracker_holdings(x, 1L)
     print(noquote(stats::setNames(format_percent(holdings$weight), holdings$stock)))
   }
+  print_cleaned(x$cleaned)
   invisible(x)
 }
 
@@ -110,7 +111,8 @@ print_tracker_statistics <- function(statistics) {
 
 print_cleaned <- function(cleaned) {
   if (nrow(cleaned) > 0L) {
-    writeLines(c("", strwrap(sprintf("Estimation ignored %s.", describe_cleaned(cleaned)))))
+    note <- "Estimation ignored %s. The figures above use the data as given."
+    writeLines(c("", strwrap(sprintf(note, describe_cleaned(cleaned)))))
   }
 }
 
