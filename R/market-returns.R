@@ -77,7 +77,7 @@ as_returns <- function(table, input, arg) {
   index <- if (!is.null(table$index)) cbind(index = table$index)
   if (input == "returns") {
     check_returns(table$values, arg)
-    if (!is.null(index)) check_returns(index, "index")
+    if (!is.null(index)) check_index_returns(index, table$values)
     return(table)
   }
   returns <- table_rows(table, -1L)
@@ -128,12 +128,24 @@ check_returns <- function(returns, arg) {
       i = "Use {.code input = \"prices\"}, with prices for both the stocks and the index."
     ))
   }
-  if (length(large) > max(0.3 * sum(seen), 2)) {
-    stop_sturdy("units", c(
-      "The returns in {.arg {arg}} seem to be in percent: many exceed 0.25 in size.",
-      i = "Divide them by 100, so that 0.01 means 1%."
-    ))
+  if (length(large) > max(0.3 * sum(seen), 2)) stop_percent(arg, "many exceed 0.25 in size")
+}
+
+# A calm index in percent passes for returns, until it is set beside its stocks.
+check_index_returns <- function(index, stocks) {
+  check_returns(index, "index")
+  move <- stats::median(abs(index))
+  if (length(index) >= least_tracking_periods && move > 0.05 &&
+        move > 5 * mean(abs(stocks), na.rm = TRUE)) {
+    stop_percent("index", "they are far larger than the stocks'")
   }
+}
+
+stop_percent <- function(arg, reason) {
+  stop_sturdy("units", c(
+    "The returns in {.arg {arg}} seem to be in percent: {reason}.",
+    i = "Divide them by 100, so that 0.01 means 1%."
+  ))
 }
 
 # Dates where there are any, and otherwise row numbers.

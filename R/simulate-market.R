@@ -79,5 +79,5 @@ chain_index <- function(values) {
   yesterday <- values[-nrow(values), ]
   unlisted <- is.na(today + yesterday)
   today[unlisted] <- yesterday[unlisted] <- 0
-  1000 * cumprod(c(1, rowSums(today) / rowSums(yesterday)))
+  1000 * cumprod(c(1, unname(rowSums(today) / rowSums(yesterday))))
 }

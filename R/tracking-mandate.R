@@ -42,7 +42,18 @@ check_mandate <- function(mandate, options) {
     stop_infeasible("{.arg min_weight} needs at least {signif(least, 4)} for the stocks to hold,
                      but the weights may sum to only {budget[2L]}.")
   }
+  if (mandate$max_turnover < Inf) check_turnover_limit(mandate, options$max_turnover)
   if (!is.null(options$sector_names)) check_sector_limits(mandate, options$sector_names)
+}
+
+check_turnover_limit <- function(mandate, limit) {
+  kept <- sum_of_largest(pmin(abs(mandate$current), pmax(mandate$upper, -mandate$lower)), mandate$k)
+  least <- sum(abs(mandate$current)) - kept + max(mandate$budget[1L] - kept, 0)
+  if (least > mandate$max_turnover + 1e-10) {
+    stop_infeasible("{.arg max_turnover} is {limit}, but getting from {.arg current} to {mandate$k}
+                     stock{?s} that may be held, within {.arg max_weight}, takes at least
+                     {signif(limit + least - mandate$max_turnover, 4)}.")
+  }
 }
 
 check_sector_limits <- function(mandate, names) {

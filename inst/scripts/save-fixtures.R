@@ -12,6 +12,17 @@ fixture <- function(fit, newdata) {
 
 makers <- list()
 
+makers$tracker <- function() {
+  prices <- simulate_market(stocks = 8, periods = 40)
+  fixture(track_index(prices[1:35, ], "index", k = 3, input = "prices"), prices[35:40, ])
+}
+
+makers$backtest <- function() {
+  prices <- simulate_market(stocks = 8, periods = 50)
+  test <- backtest_index(prices[1:45, ], "index", 3, window = 30, rebalance = 10, input = "prices")
+  fixture(test, prices[45:50, ])
+}
+
 folder <- file.path("tests", "testthat", "fixtures")
 dir.create(folder, showWarnings = FALSE)
 for (kind in names(makers)) {

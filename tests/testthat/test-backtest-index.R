@@ -8,7 +8,7 @@ test_that("a backtest matches a worked calculation", {
   history <- market_returns(2, 10)
   x <- rbind(history$x, c(0.1, -0.1), c(0.2, 0), c(-0.1, -0.2), c(0, 0.1))
   index <- c(history$index, 0.01, 0.1, -0.12, 0.04)
-  test <- backtest_index(x, index, 2, 10, 2,
+  test <- quiet_backtest(x, index, 2, 10, 2,
     max_weight = 0.5, trading_cost = 0.01, periods_per_year = 4
   )
   # Buying leaves 0.99. The halves grow to 0.55 and 0.45, then 0.66 and 0.45. Evening them out

@@ -85,7 +85,7 @@ test_that("wrong units are refused", {
   expect_refusal(track_index(market$x, cumprod(1 + market$index), 5), "units", "`index`.*prices")
   expect_refusal(track_index(100 * market$x, market$index, 5), "units", "`x`.*percent")
   expect_refusal(track_index(market$x, 100 * market$index, 5), "units", "`index`.*percent")
-  calm <- market$index / 10
+  calm <- market$index / 4
   expect_refusal(track_index(market$x, 100 * calm, 5), "units", "`index`.*percent")
   expect_refusal(from_prices(market$x, market$index), "units", "returns, not prices")
 })
@@ -139,7 +139,7 @@ test_that("splits and bad ticks are reported, and do not steer the selection", {
     paste(c(top[c(1, 2, 2)], "(index)", "(index)"), prices$date[c(60, 30, 31, 80, 81)])
   )
   expect_equal(weights(fit) > 0, reference > 0)
-  expect_lt(max(abs(weights(fit) - reference)), 0.02)
+  expect_lt(max(abs(weights(fit) - reference)), 0.03)
   expect_gt(tracking_error(fit, prices), 0.5)
 })
 

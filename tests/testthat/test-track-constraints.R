@@ -118,5 +118,6 @@ test_that("constraints that cannot all hold are named", {
   refuses("5 sectors, but `k` is 3", 3, sectors = sectors, sector_min = 0.1)
   refuses("sector1", 10, sectors = sectors, sector_min = c(sector1 = 0.9), max_weight = 0.2)
   refuses("`min_weight` (and|or) `max_weight`", 5, min_weight = 0.35, max_weight = 0.45)
-  refuses("`max_turnover`", 5, current = c(S01 = 1), max_weight = 0.5, max_turnover = 0.2)
+  refuses("`max_turnover`.*least 1", 5, current = c(S01 = 1), max_weight = 0.5, max_turnover = 0.2)
+  refuses("`max_turnover`.*least 2", 5, current = c(S01 = 1), exclude = "S01", max_turnover = 0.2)
 })

@@ -122,7 +122,7 @@ test_that("bad arguments are refused by name", {
 test_that("the simulator's index is its stocks weighted by value", {
   prices <- simulate_market(6, 50, seed = 3)
   shares <- attr(prices, "weights") / unlist(prices[50, -(1:2)])
-  expect_equal(drop(as.matrix(prices[-(1:2)]) %*% shares), prices$index / prices$index[50])
+  expect_equal(c(as.matrix(prices[-(1:2)]) %*% shares), prices$index / prices$index[50])
   expect_identical(simulate_market(6, 50, seed = 3), prices)
   changing <- simulate_market(10, 50, late_listings = 2, delistings = 3, seed = 3)
   expect_equal(c(sum(is.na(changing[1, ])), sum(is.na(changing[50, ]))), c(2, 3))
