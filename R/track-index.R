@@ -9,6 +9,9 @@
 #' drift with prices. It then tracks those holdings under a covariance that favours recent periods
 #' and is shrunk towards the index, three principal components and a diagonal.
 #'
+#' The choice of stocks is a local search: the weights are optimal for the stocks chosen, but a
+#' better set may exist. Time grows quickly with `k` beyond a few hundred.
+#'
 #' @param x The stocks, one per column: a numeric matrix, a data frame, or an xts or zoo series.
 #'   Dates may be a column, the row names or the series' own. Without dates, the oldest row must
 #'   come first.
@@ -17,8 +20,9 @@
 #' @param input `"returns"` for simple returns, where 0.01 is 1%, or `"prices"`. It applies to both
 #'   `x` and `index`.
 #' @param method How stocks are chosen. `"swap"` adds them one at a time, then exchanges them while
-#'   that lowers the error. `"twin"` takes the features of a sparse twin support vector regression
-#'   of the index on the stocks. Both then optimise the weights under the constraints.
+#'   that lowers the error. `"twin"` takes the stocks with a positive slope in a [twin_svm()]
+#'   regression of the index on `k` of them, and usually tracks less closely. Both then optimise the
+#'   weights under the constraints.
 #' @param ... Constraints and estimation options, by name. They are listed below.
 #' @param threads The number of threads, or `NULL` for as many as are available. Results do not
 #'   depend on it.
@@ -51,8 +55,8 @@
 #'   \item{`min_history = 0.5`}{The share of the periods in which a stock needs a return.}
 #'   \item{`max_suspension = 20`}{The number of periods without a price after which a holding
 #'     counts as delisted.}
-#'   \item{`restarts = 10`}{How many times `"swap"` replaces part of its best portfolio and
-#'     searches again. No random numbers are drawn.}
+#'   \item{`restarts = NULL`}{How many times `"swap"` replaces part of its best portfolio and
+#'     searches again. `NULL` means 10, or none for `k` above 100. R's random stream is not used.}
 #' }
 #'
 #' @section Dates, gaps and bad data:

@@ -4,7 +4,7 @@ tracking_options <- function(stocks, method, ..., min_weight = 0, max_weight = 1
                              include = NULL, exclude = NULL, sectors = NULL, sector_min = NULL,
                              sector_max = NULL, current = NULL, max_turnover = NULL,
                              turnover_penalty = 0, risk = "squared", shrink = TRUE, clean = TRUE,
-                             min_history = 0.5, max_suspension = 20, restarts = 10, known) {
+                             min_history = 0.5, max_suspension = 20, restarts = NULL, known) {
   check_dots_empty(
     ...,
     known = c(known, setdiff(names(formals()), c("stocks", "method", "known"))),
@@ -13,7 +13,7 @@ tracking_options <- function(stocks, method, ..., min_weight = 0, max_weight = 1
     )
   )
   options <- list(
-    method = check_choice(method, "swap"),
+    method = check_choice(method, c("swap", "twin")),
     lower = per_name(min_weight, stocks, 0, "min_weight"),
     upper = per_name(max_weight, stocks, 1, "max_weight"),
     budget = check_budget(budget),
@@ -27,7 +27,7 @@ tracking_options <- function(stocks, method, ..., min_weight = 0, max_weight = 1
     clean = check_flag(clean),
     min_history = check_number(min_history, 0, 1),
     max_suspension = check_count(max_suspension, min = 0),
-    restarts = check_count(restarts, min = 0)
+    restarts = check_count(restarts, min = 0, null = TRUE)
   )
   refuse_stocks(options$lower > options$upper, stocks, "`min_weight` is above `max_weight`")
   refuse_stocks(options$include & options$exclude, stocks, "`include` and `exclude` both apply")

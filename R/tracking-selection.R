@@ -28,8 +28,11 @@ select_portfolios <- function(market, k, options, threads) {
   risk <- risk_of_stocks(risk, candidates[modelled])
   weights <- matrix(0, length(status), length(k), dimnames = list(colnames(market$values), k))
   for (i in seq_along(k)) {
-    chosen <- NULL
-    found <- native_select_stocks(risk, mandates[[i]], chosen, options$restarts, threads)
+    chosen <- if (options$method == "twin") {
+      twin_selection(sample, candidates[modelled], mandates[[i]]$k, threads)
+    }
+    restarts <- options$restarts %||% if (mandates[[i]]$k <= 100L) 10L else 0L
+    found <- native_select_stocks(risk, mandates[[i]], chosen, restarts, threads)
     weights[candidates, i] <- found %||% stop_joint_conflict(risk, mandates[[i]])
   }
   list(weights = weights, status = status, cleaned = sample$cleaned)

@@ -39,8 +39,9 @@ come first.}
 \code{x} and \code{index}.}
 
 \item{method}{How stocks are chosen. \code{"swap"} adds them one at a time, then exchanges them while
-that lowers the error. \code{"twin"} takes the features of a sparse twin support vector regression
-of the index on the stocks. Both then optimise the weights under the constraints.}
+that lowers the error. \code{"twin"} takes the stocks with a positive slope in a \code{\link[=twin_svm]{twin_svm()}}
+regression of the index on \code{k} of them, and usually tracks less closely. Both then optimise the
+weights under the constraints.}
 
 \item{...}{The constraints and estimation options of \code{\link[=track_index]{track_index()}}, by name.}
 

@@ -27,8 +27,9 @@ come first.}
 \code{x} and \code{index}.}
 
 \item{method}{How stocks are chosen. \code{"swap"} adds them one at a time, then exchanges them while
-that lowers the error. \code{"twin"} takes the features of a sparse twin support vector regression
-of the index on the stocks. Both then optimise the weights under the constraints.}
+that lowers the error. \code{"twin"} takes the stocks with a positive slope in a \code{\link[=twin_svm]{twin_svm()}}
+regression of the index on \code{k} of them, and usually tracks less closely. Both then optimise the
+weights under the constraints.}
 
 \item{...}{Constraints and estimation options, by name. They are listed below.}
 
@@ -51,6 +52,9 @@ The best fit to past returns is a poor guide to the next ones, so the default mi
 estimate of the error to come. It infers what the index holds today, allowing for weights that
 drift with prices. It then tracks those holdings under a covariance that favours recent periods
 and is shrunk towards the index, three principal components and a diagonal.
+
+The choice of stocks is a local search: the weights are optimal for the stocks chosen, but a
+better set may exist. Time grows quickly with \code{k} beyond a few hundred.
 }
 \section{Constraints}{
 
@@ -83,8 +87,8 @@ index. It applies to the observed returns, so it acts in full with \code{shrink 
 \item{\code{min_history = 0.5}}{The share of the periods in which a stock needs a return.}
 \item{\code{max_suspension = 20}}{The number of periods without a price after which a holding
 counts as delisted.}
-\item{\code{restarts = 10}}{How many times \code{"swap"} replaces part of its best portfolio and
-searches again. No random numbers are drawn.}
+\item{\code{restarts = NULL}}{How many times \code{"swap"} replaces part of its best portfolio and
+searches again. \code{NULL} means 10, or none for \code{k} above 100. R's random stream is not used.}
 }
 }
 

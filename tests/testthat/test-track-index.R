@@ -88,6 +88,34 @@ test_that("a market too wide for the whole Hessian gets optimal weights", {
   expect_equal(tracking_error(fit, measure = "rms")^2 / best, 1, tolerance = 1e-5)
 })
 
+test_that("a large portfolio is one that no single swap improves", {
+  skip_if_not_installed("quadprog")
+  market <- market_returns(135, 300)
+  fit <- track_index(market$x, market$index, 105, shrink = FALSE, clean = FALSE)
+  held <- order(-weights(fit))[1:105]
+  error <- tracking_error(fit, measure = "rms")^2
+  expect_equal(least_error(market$x[, held], market$index) / error, 1, tolerance = 1e-4)
+  swapped <- sapply(setdiff(1:135, held), function(buy) {
+    least_error(market$x[, c(held[-105], buy)], market$index)
+  })
+  expect_gt(min(swapped) / error, 1 - 1e-4)
+})
+
+test_that("the twin method finds a sparse index, and keeps to the constraints", {
+  market <- market_returns(30)
+  set.seed(1)
+  index <- drop(market$x[, c(3, 11, 20)] %*% c(0.4, 0.3, 0.3)) + rnorm(120, sd = 5e-4)
+  market$x[5, 3] <- NA
+  expect_named(which(tracked_weights(market$x, index, 3, method = "twin") > 0), c("S03", "S11", "S20"))
+  limited <- tracked_weights(market$x, market$index, 8,
+    method = "twin", max_weight = 0.15, include = "S01", exclude = "S02",
+    sectors = market$sectors, sector_min = 0.1
+  )
+  expect_equal(c(sum(limited), sum(limited > 0), limited[["S02"]]), c(1, 8, 0))
+  expect_gt(limited[["S01"]], 0)
+  expect_lt(max(limited - 0.15, 0.1 - tapply(limited, market$sectors, sum)), 1e-8)
+})
+
 test_that("several k give the portfolios of each", {
   market <- market_returns()
   fit <- track_index(market$x, market$index, c(8, 3))

@@ -109,15 +109,14 @@ Vector Cholesky::solve(Vector v) const {
   return v;
 }
 
-Matrix Cholesky::inverse_root() const {
+Matrix Cholesky::inverse_root(const Runtime& runtime) const {
   Matrix root(lower_.rows(), lower_.rows());
-  Vector unit(lower_.rows());
-  for (Index j = 0; j < root.rows(); ++j) {
-    unit.setZero();
-    unit[j] = 1;
+  const Index size = root.rows();
+  runtime.parallel_for(size, work_of(size, size, size) / 6, [&](Index j) {
+    Vector unit = Vector::Unit(size, j);
     solve_lower(unit, j);
     root.row(j) = unit.transpose();
-  }
+  });
   return root;
 }
 

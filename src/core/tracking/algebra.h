@@ -29,7 +29,7 @@ class Cholesky {
 
   Vector solve(Vector v) const;
   // The upper triangular J for which J J' is the inverse.
-  Matrix inverse_root() const;
+  Matrix inverse_root(const Runtime& runtime) const;
 
  private:
   void solve_lower(Vector& v, Index first_nonzero) const;

@@ -11,13 +11,15 @@ Hedges::Hedges(Quadratic& quadratic, double stiffness)
       sweeps_(quadratic.diagonal().size()),
       unexplained_(quadratic.diagonal().array() + stiffness) {}
 
-void Hedges::hold(const Indices& stocks) {
+void Hedges::hold(const Indices& stocks, const Runtime& runtime) {
   std::vector<bool> wanted(sweeps_.size());
   for (const Index stock : stocks) wanted[stock] = true;
   for (const Index stock : Indices(held_)) {
+    runtime.check_interrupt();
     if (!wanted[stock]) remove(stock);
   }
   for (const Index stock : stocks) {
+    runtime.check_interrupt();
     if (sweeps_[stock].coefficients.size() == 0) add(stock);
   }
 }

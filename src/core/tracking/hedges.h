@@ -14,7 +14,7 @@ class Hedges {
  public:
   Hedges(Quadratic& quadratic, double stiffness);
 
-  void hold(const Indices& stocks);
+  void hold(const Indices& stocks, const Runtime& runtime);
   void add(Index stock);
 
   const Indices& held() const { return held_; }

@@ -97,4 +97,18 @@ std::vector<Move> promising_moves(const Portfolio& portfolio, const Vector& grad
   return shortlist.take();
 }
 
+std::vector<Move> independent_moves(const std::vector<Move>& moves, Index room) {
+  std::vector<Move> kept;
+  for (const Move move : moves) {
+    const bool overlaps = std::any_of(kept.begin(), kept.end(), [&](Move other) {
+      return (move.sell != kNoStock && move.sell == other.sell) ||
+             (move.buy != kNoStock && move.buy == other.buy);
+    });
+    if (overlaps || (move.sell == kNoStock && room <= 0)) continue;
+    if (move.sell == kNoStock) --room;
+    kept.push_back(move);
+  }
+  return kept;
+}
+
 }  // namespace sturdy::tracking

@@ -17,6 +17,9 @@ std::vector<Move> promising_moves(const Portfolio& portfolio, const Vector& grad
                                   const Hedges& hedges, const Mandate& mandate, bool may_sell,
                                   Index count);
 
+// The moves that share no stock with an earlier one, and buy no more than `room` extra stocks.
+std::vector<Move> independent_moves(const std::vector<Move>& moves, Index room);
+
 }  // namespace sturdy::tracking
 
 #endif  // STURDYSVM_CORE_TRACKING_MOVES_H_

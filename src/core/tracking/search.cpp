@@ -11,6 +11,8 @@ namespace {
 
 // Moves tried exactly before a portfolio counts as a local optimum.
 constexpr Index kShortlistLength = 32;
+// Reweighting more stocks than this is slow, so several moves are tried at once.
+constexpr Index kStocksForJointMoves = 100;
 constexpr double kBudgetStiffness = 100;
 constexpr Index kStocksForWholeHessian = 800;
 
@@ -50,7 +52,7 @@ class Search {
 
   // Forward selection, heeding only the budget and the signs that weights may have.
   Indices fill(const Indices& stocks, const Indices& barred) {
-    hedges_.hold(stocks);
+    hedges_.hold(stocks, runtime_);
     std::vector<bool> closed(mandate_.stock_count());
     for (const Index stock : stocks) closed[stock] = true;
     for (const Index stock : barred) closed[stock] = true;
@@ -75,6 +77,10 @@ class Search {
     return hedges_.held();
   }
 
+  Portfolio weigh_all() const {
+    return allocate(sequence(mandate_.stock_count()), risk_, quadratic_, mandate_, runtime_);
+  }
+
   // Repairs the set, then makes improving moves until there is none.
   Portfolio descend(Indices stocks, bool may_sell = true) {
     if (!repair(mandate_, preference_, stocks, runtime_)) return {};
@@ -90,18 +96,31 @@ class Search {
                              sequence(mandate_.stock_count()));
       hedges_ = Hedges(quadratic_, stiffness_);
     }
-    hedges_.hold(portfolio.stocks);
+    hedges_.hold(portfolio.stocks, runtime_);
     const Vector gradient = quadratic_.gradient(portfolio.stocks, portfolio.weights);
-    for (const Move move :
-         promising_moves(portfolio, gradient, hedges_, mandate_, may_sell, kShortlistLength)) {
-      Portfolio moved =
-          allocate(after_move(portfolio.stocks, move), risk_, quadratic_, mandate_, runtime_);
-      if (moved.objective < portfolio.objective * (1 - 1e-9)) {
-        portfolio = std::move(moved);
-        return true;
+    const Index size = size_of(portfolio.stocks);
+    const bool large = size > kStocksForJointMoves;
+    const std::vector<Move> moves = promising_moves(portfolio, gradient, hedges_, mandate_, may_sell,
+                                                    large ? 32 * size : kShortlistLength);
+    if (large) {
+      std::vector<Move> joint = independent_moves(moves, mandate_.max_stocks - size);
+      for (; joint.size() > 1; joint.resize(joint.size() / 2)) {
+        if (apply_if_better(joint, portfolio)) return true;
       }
     }
+    for (Index i = 0; i < std::min(kShortlistLength, size_of(moves)); ++i) {
+      if (apply_if_better({moves[i]}, portfolio)) return true;
+    }
     return false;
+  }
+
+  bool apply_if_better(const std::vector<Move>& moves, Portfolio& portfolio) const {
+    Indices stocks = portfolio.stocks;
+    for (const Move move : moves) stocks = after_move(stocks, move);
+    Portfolio moved = allocate(stocks, risk_, quadratic_, mandate_, runtime_);
+    if (!(moved.objective < portfolio.objective * (1 - 1e-9))) return false;
+    portfolio = std::move(moved);
+    return true;
   }
 
   const Risk& risk_;
@@ -112,6 +131,12 @@ class Search {
   Hedges hedges_;
   Indices preference_;
 };
+
+// Then there is nothing to select, and the problem is convex.
+bool admits_all_stocks(const Mandate& mandate) {
+  return mandate.max_stocks >= mandate.stock_count() && mandate.lower.maxCoeff() <= 0 &&
+         mandate.upper.minCoeff() >= 0;
+}
 
 Indices largest_holdings(const Vector& current) {
   Indices order = in_decreasing_order(current.cwiseAbs());
@@ -124,6 +149,7 @@ Indices largest_holdings(const Vector& current) {
 Portfolio select_by_swaps(const Risk& risk, const Mandate& mandate, Index restarts,
                           const Runtime& runtime) {
   Search search(risk, mandate, runtime);
+  if (admits_all_stocks(mandate)) return search.weigh_all();
   Portfolio best = search.descend(search.fill(mandate.required, {}));
   const auto consider = [&](const Indices& stocks) {
     Portfolio found = search.descend(stocks);
