@@ -32,7 +32,7 @@
 #'   `TRUE` and `FALSE` with a date column and a column per stock. Each row applies from its date
 #'   until the next row. `NULL` allows all.
 #' @param periods_per_year A positive number for annual figures. `NULL` infers it from the dates.
-#' @return A list of class `sturdy_backtest`, to use with the [methods for backtests][backtest_methods]
+#' @return A list of class `sturdy_backtest`, to use with [its methods][backtest_methods]
 #'   and [plot()][plot.sturdy_backtest]. Its `cleaned` is a data frame of the wild returns that some
 #'   fit ignored.
 #' @examples
@@ -120,7 +120,7 @@ as_universe <- function(universe, market, first_decision) {
   row <- findInterval(as.POSIXct(market$dates), as.POSIXct(table$dates))
   if (row[first_decision] == 0L) {
     stop_sturdy("dates", c(
-      "{.arg universe} starts after the first rebalance, on {format(market$dates[first_decision])}.",
+      "{.arg universe} starts after the first rebalance, {format(market$dates[first_decision])}.",
       i = "Add an earlier row."
     ))
   }

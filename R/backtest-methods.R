@@ -1,6 +1,6 @@
 #' Results of a backtest
 #'
-#' All returns are net of costs. A trade's turnover and cost are booked in the first period after it.
+#' Returns are net of costs. A trade's turnover and cost are booked in the first period after it.
 #'
 #' @param object,x A result of [backtest_index()].
 #' @inheritParams tracker_methods
@@ -12,8 +12,8 @@
 #' * `weights()`: a matrix of the weights just after each trade, with a row per rebalance and a
 #'   column per stock. `tidy()` gives the non-zero ones as `date`, `stock` and `weight`.
 #' * `predict()`: the returns on `newdata` of the final holdings, or else the returns tested.
-#' * `glance()`: one row of the statistics below. `summary()` holds them as `statistics`, and a table
-#'   of the trades as `rebalances`.
+#' * `glance()`: one row of the statistics below. `summary()` holds them as `statistics`, and the
+#'   trades as `rebalances`.
 #'
 #' | statistic | meaning |
 #' | --- | --- |

@@ -107,7 +107,7 @@ check_prices <- function(prices, arg) {
       i = "Use {.code input = \"returns\"}, with returns for both the stocks and the index."
     ))
   }
-  cell <- which(prices <= 0)[1L]
+  cell <- which(prices <= 0)[1L] # nolint: object_usage_linter.
   stop_sturdy("data", c(
     "Column {.field {colnames(prices)[col(prices)[cell]]}} of {.arg {arg}} has a price of
      {prices[cell]}.",

@@ -98,7 +98,7 @@ distinct_names <- function(labels, values, arg) {
 
 refuse_non_series <- function(values, arg) {
   if (max(values, 0, na.rm = TRUE) == Inf || min(values, 0, na.rm = TRUE) == -Inf) {
-    cell <- which(is.infinite(values), arr.ind = TRUE)[1L, ]
+    cell <- which(is.infinite(values), arr.ind = TRUE)[1L, ] # nolint: object_usage_linter.
     stop_sturdy("data", c(
       "{.arg {arg}} is infinite in row {cell[1L]} of column {.field {colnames(values)[cell[2L]]}}.",
       i = "Correct it, or write NA if it is unknown."

@@ -98,7 +98,7 @@ track_index <- function(x, index, k, input = "returns", method = "swap", ..., th
   stocks <- colnames(market$values)
   options <- tracking_options(stocks, method, ..., known = names(formals()))
   if (counts_turnover(options) && is.null(options$current)) {
-    stop_sturdy("argument", "A turnover limit or penalty needs {.arg current}, the weights held now.")
+    stop_sturdy("argument", "A turnover limit or penalty needs the {.arg current} weights.")
   }
   if (length(market$index) < least_tracking_periods) {
     stop_sturdy("data", c(
@@ -144,7 +144,8 @@ set_aside <- function(status) status[!status %in% c("candidate", "excluded")]
 report_set_aside <- function(status) {
   aside <- set_aside(status)
   if (length(aside) > 0L) {
-    inform_sturdy("set_aside", "{length(aside)} stock{?s} cannot be bought: {describe_aside(aside)}.")
+    inform_sturdy("set_aside", "{length(aside)} stock{?s} cannot be bought:
+                                {describe_aside(aside)}.")
   }
 }
 

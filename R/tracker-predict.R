@@ -7,10 +7,10 @@
 #' @param object A result of [track_index()].
 #' @param newdata Returns or prices, in any form that [track_index()] takes. Columns are matched by
 #'   name, and only the stocks held are needed. `NULL` gives the periods of the fit.
-#' @param input `"returns"` or `"prices"`: what `newdata` holds. `NULL` means the same as in the fit.
+#' @param input `"returns"` or `"prices"`: what `newdata` holds. `NULL` means as in the fit.
 #' @param ... Must be empty.
 #' @return `weights()` gives a named vector with one weight per stock, most of them zero.
-#'   `predict()` gives the portfolio's return for each row of `newdata`, in the order of its rows and
+#'   `predict()` gives the portfolio's return for each row of `newdata`, in the same order and
 #'   named by date. With prices, the oldest row has no return and gets `NA`. For several `k`, both
 #'   give a matrix with a column for each.
 #' @examples
@@ -49,12 +49,14 @@ predict_portfolio <- function(fit, weights, newdata, input) {
   table <- as_series_table(newdata, "newdata")
   sorted <- held_columns(in_date_order(table, "newdata"), fit, weights, "newdata")
   returns <- held_returns(as_returns(sorted, input, "newdata"), weights)
-  rows <- if (is.null(table$dates)) seq_len(nrow(table$values)) else match(table$dates, sorted$dates)
+  rows <- match(period_labels(table), period_labels(sorted))
   if (input == "prices") rows <- match(rows, seq_len(nrow(returns)) + 1L)
   with_date_names(returns[rows, , drop = FALSE], table$dates)
 }
 
-new_input <- function(fit, input) check_choice(input %||% fit$input, c("returns", "prices"), "input")
+new_input <- function(fit, input) {
+  check_choice(input %||% fit$input, c("returns", "prices"), "input")
+}
 
 held_columns <- function(table, fit, weights, arg) {
   stocks <- rownames(weights)

@@ -11,8 +11,8 @@
 #'   `correlation`, the number of `periods` and, given `current`, the `turnover`.
 #' * `augment()`: a row per period and `k`, with its `date`, the return of the `index`, the
 #'   portfolio's as `.fitted`, and the index's minus the portfolio's as `.resid`.
-#' * `summary()`: a list of `statistics` as in `glance()`, the `holdings` and `sectors` of the largest
-#'   `k`, the stocks `set_aside` and the returns `cleaned`.
+#' * `summary()`: a list of `statistics` as in `glance()`, the `holdings` and `sectors` of the
+#'   largest `k`, the stocks `set_aside` and the returns `cleaned`.
 #' @examples
 #' prices <- simulate_market(stocks = 30, periods = 200, bad_ticks = 1, seed = 1)
 #' fit <- track_index(prices, "index", k = 5, input = "prices")

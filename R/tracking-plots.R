@@ -96,9 +96,9 @@ draw_lines <- function(x, series, legend, line_type, defaults, ...) {
 
 draw_growth <- function(dates, portfolio, index, ...) {
   values <- cbind(Portfolio = cumprod(1 + portfolio), Index = cumprod(1 + index))
-  corner <- if (mean(utils::head(values, nrow(values) / 4 + 1)) < mean(range(values))) "top" else "bottom"
+  starts_low <- mean(utils::head(values, nrow(values) %/% 4L + 1L)) < mean(range(values))
   labels <- list(xlab = if (is.object(dates)) "" else "Period", ylab = "Value of 1 invested")
-  draw_lines(dates, values, paste0(corner, "left"), "l", labels, ...)
+  draw_lines(dates, values, if (starts_low) "topleft" else "bottomleft", "l", labels, ...)
 }
 
 draw_weights <- function(holdings, ...) {

@@ -63,7 +63,7 @@ until the next row. \code{NULL} allows all.}
 depend on it.}
 }
 \value{
-A list of class \code{sturdy_backtest}, to use with the \link[=backtest_methods]{methods for backtests}
+A list of class \code{sturdy_backtest}, to use with \link[=backtest_methods]{its methods}
 and \link[=plot.sturdy_backtest]{plot()}. Its \code{cleaned} is a data frame of the wild returns that some
 fit ignored.
 }

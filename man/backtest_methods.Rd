@@ -32,7 +32,7 @@
 
 \item{newdata}{Later returns or prices, in any form that \code{\link[=track_index]{track_index()}} takes.}
 
-\item{input}{\code{"returns"} or \code{"prices"}: what \code{newdata} holds. \code{NULL} means the same as in the fit.}
+\item{input}{\code{"returns"} or \code{"prices"}: what \code{newdata} holds. \code{NULL} means as in the fit.}
 
 \item{row.names, optional}{Passed on to \code{\link[=as.data.frame]{as.data.frame()}}.}
 }
@@ -43,8 +43,8 @@
 \item \code{weights()}: a matrix of the weights just after each trade, with a row per rebalance and a
 column per stock. \code{tidy()} gives the non-zero ones as \code{date}, \code{stock} and \code{weight}.
 \item \code{predict()}: the returns on \code{newdata} of the final holdings, or else the returns tested.
-\item \code{glance()}: one row of the statistics below. \code{summary()} holds them as \code{statistics}, and a table
-of the trades as \code{rebalances}.
+\item \code{glance()}: one row of the statistics below. \code{summary()} holds them as \code{statistics}, and the
+trades as \code{rebalances}.
 }\tabular{ll}{
    statistic \tab meaning \cr
    \code{tracking_error} \tab Annualised standard deviation of the difference in returns \cr
@@ -57,7 +57,7 @@ of the trades as \code{rebalances}.
 }
 }
 \description{
-All returns are net of costs. A trade's turnover and cost are booked in the first period after it.
+Returns are net of costs. A trade's turnover and cost are booked in the first period after it.
 }
 \examples{
 prices <- simulate_market(stocks = 30, periods = 300, seed = 1)

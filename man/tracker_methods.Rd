@@ -18,11 +18,11 @@
 \item{newdata}{Returns or prices, in any form that \code{\link[=track_index]{track_index()}} takes. Columns are matched by
 name, and only the stocks held are needed. \code{NULL} gives the periods of the fit.}
 
-\item{input}{\code{"returns"} or \code{"prices"}: what \code{newdata} holds. \code{NULL} means the same as in the fit.}
+\item{input}{\code{"returns"} or \code{"prices"}: what \code{newdata} holds. \code{NULL} means as in the fit.}
 }
 \value{
 \code{weights()} gives a named vector with one weight per stock, most of them zero.
-\code{predict()} gives the portfolio's return for each row of \code{newdata}, in the order of its rows and
+\code{predict()} gives the portfolio's return for each row of \code{newdata}, in the same order and
 named by date. With prices, the oldest row has no return and gets \code{NA}. For several \code{k}, both
 give a matrix with a column for each.
 }

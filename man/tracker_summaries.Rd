@@ -30,8 +30,8 @@
 \code{correlation}, the number of \code{periods} and, given \code{current}, the \code{turnover}.
 \item \code{augment()}: a row per period and \code{k}, with its \code{date}, the return of the \code{index}, the
 portfolio's as \code{.fitted}, and the index's minus the portfolio's as \code{.resid}.
-\item \code{summary()}: a list of \code{statistics} as in \code{glance()}, the \code{holdings} and \code{sectors} of the largest
-\code{k}, the stocks \code{set_aside} and the returns \code{cleaned}.
+\item \code{summary()}: a list of \code{statistics} as in \code{glance()}, the \code{holdings} and \code{sectors} of the
+largest \code{k}, the stocks \code{set_aside} and the returns \code{cleaned}.
 }
 }
 \description{

@@ -1,4 +1,4 @@
-# Index tracking beside sparseIndexTracking: fit on the first half of each file, score on the second.
+# Index tracking beside sparseIndexTracking: fits on the first half of a file, scores the second.
 #
 #   Rscript inst/bench/tracking.R DATA [--split=validation] [--k=10,20,40] [--method=swap]
 #                                      [--sets=indtrack1,sse50]

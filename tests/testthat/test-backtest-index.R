@@ -1,6 +1,6 @@
 prices <- simulate_market(15, 200, late_listings = 2, delistings = 2, seed = 4)
 run <- function(x = prices, rebalance = 30, ...) {
-  quiet_backtest(x, "index", 5, 60, rebalance, "prices", ...)
+  suppressMessages(backtest_index(x, "index", 5, 60, rebalance, "prices", ...))
 }
 
 test_that("a backtest matches a worked calculation", {

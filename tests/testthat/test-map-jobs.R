@@ -49,3 +49,11 @@ test_that("each job reports progress", {
   )
   expect_equal(steps, 5)
 })
+
+test_that("a session without a seed keeps its kind of generator", {
+  set.seed(1)
+  kind <- RNGkind()
+  rm(".Random.seed", envir = globalenv())
+  map_jobs(1:2, function(item, threads) item)
+  expect_equal(RNGkind(), kind)
+})

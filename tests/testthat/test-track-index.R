@@ -106,7 +106,8 @@ test_that("the twin method finds a sparse index, and keeps to the constraints", 
   set.seed(1)
   index <- drop(market$x[, c(3, 11, 20)] %*% c(0.4, 0.3, 0.3)) + rnorm(120, sd = 5e-4)
   market$x[5, 3] <- NA
-  expect_named(which(tracked_weights(market$x, index, 3, method = "twin") > 0), c("S03", "S11", "S20"))
+  found <- tracked_weights(market$x, index, 3, method = "twin")
+  expect_named(which(found > 0), c("S03", "S11", "S20"))
   limited <- tracked_weights(market$x, market$index, 8,
     method = "twin", max_weight = 0.15, include = "S01", exclude = "S02",
     sectors = market$sectors, sector_min = 0.1

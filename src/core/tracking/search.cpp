@@ -100,8 +100,8 @@ class Search {
     const Vector gradient = quadratic_.gradient(portfolio.stocks, portfolio.weights);
     const Index size = size_of(portfolio.stocks);
     const bool large = size > kStocksForJointMoves;
-    const std::vector<Move> moves = promising_moves(portfolio, gradient, hedges_, mandate_, may_sell,
-                                                    large ? 32 * size : kShortlistLength);
+    const std::vector<Move> moves = promising_moves(portfolio, gradient, hedges_, mandate_,
+                                                    may_sell, large ? 32 * size : kShortlistLength);
     if (large) {
       std::vector<Move> joint = independent_moves(moves, mandate_.max_stocks - size);
       for (; joint.size() > 1; joint.resize(joint.size() / 2)) {
