@@ -57,7 +57,7 @@ class RegressionTrainer final : public Trainer {
     solver_->start_from({}, offset_ / scale_);
     set_cost(cost, leverage_shares(space_, weights_, TUNE(rlev, 10)));
     for (int round = 0; round < kMostRounds; ++round) {
-      solve(*convex_relaxation(*loss_, context_.unit), TUNE(starttol, 0.2));
+      solver_->sketch(*loss_, problem_, context_.unit);
       change_ = update_response();
       if (TUNE(log, 0))
         fprintf(stderr, "start change %.4f unit %.4f\n", change_, response_->unit());
@@ -67,14 +67,14 @@ class RegressionTrainer final : public Trainer {
 
   void settle() {
     const double enough = TUNE(enough_change, 5) * settings_.tolerance;
-    double tolerance = TUNE(settletol, 0.05);
+    double tolerance = TUNE(settletol, 0.2);
     for (int round = 0; round < kMostRounds; ++round) {
       solve(*loss_, tolerance);
       const double change = update_response();
       if (TUNE(log, 0))
         fprintf(stderr, "settle change %.4f unit %.4f\n", change, response_->unit());
-      if (change < enough && tolerance <= TUNE(settled, 4) * enough) return;
-      tolerance = std::min(tolerance, std::max(change, TUNE(settled, 4) * enough));
+      if (change < enough && tolerance <= 10 * enough) return;
+      tolerance = std::max(std::min(tolerance, change), 10 * enough);
     }
   }
 

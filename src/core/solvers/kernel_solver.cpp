@@ -33,6 +33,12 @@ void KernelSolver::start_from(const Doubles& coef, double intercept) {
   update_norm();
 }
 
+void KernelSolver::adopt(const KernelSolver& other) {
+  solution_ = other.solution_;
+  rounding_ = other.rounding_;
+  if (precision_ == Precision::kDouble && other.precision_ != precision_) switch_to_double();
+}
+
 void KernelSolver::add_rounding(double error) { rounding_ = std::hypot(rounding_, error); }
 
 bool KernelSolver::needs_double(double gap, double tolerance) const {

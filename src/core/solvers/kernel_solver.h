@@ -16,6 +16,8 @@ class KernelSolver : public Solver {
   void start_from(const Doubles& coef, double intercept) override;
 
  protected:
+  // Goes on from where another solver on the same kernel has got to.
+  void adopt(const KernelSolver& other);
   void add_rounding(double error);
   // Whether rounding hides the progress at a gap of `gap`, or spoils a result at `tolerance`.
   bool needs_double(double gap, double tolerance) const;

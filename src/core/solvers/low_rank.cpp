@@ -103,7 +103,7 @@ class TiledLowRank final : public LowRank {
   Doubles transposed_times(const Doubles& values) const override {
     std::vector<T> narrow(values.begin(), values.end());
     narrow.resize(tiles_ * kTile);
-    return sum_over_bands(columns_, work(kReadWork), [&](Index first, Index count, double* sums) {
+    return sum_over_bands(tiles_, columns_, kReadWork, [&](Index first, Index count, double* sums) {
       for (Index t = first; t < first + count; t += kBand) {
         loops_.inner_products({&narrow[t * kTile], kTile, 1}, {tile(t), stride_, columns_},
                               std::min(kBand, first + count - t), sums, 0);
@@ -113,26 +113,30 @@ class TiledLowRank final : public LowRank {
 
   Doubles gram(const Doubles& weights) const override {
     const Index size = columns_;
-    return sum_over_bands(size * size, work(size / 2), [&](Index first, Index count, double* sums) {
-      constexpr Index kStrip = 8;
-      std::vector<T> narrow(count * kTile);
-      const Index end = std::min((first + count) * kTile, kernel_.size());
-      std::copy(weights.begin() + first * kTile, weights.begin() + end, narrow.begin());
-      alignas(64) T weighted[kBand * kStrip * kTile];
-      for (Index t = first; t < first + count; t += kBand) {
-        const Index band = std::min(kBand, first + count - t);
-        for (Index a = 0; a < size; a += kStrip) {
-          const Index strip = std::min(kStrip, size - a);
-          for (Index b = 0; b < band; ++b) {
-            loops_.scale_rows({tile(t + b) + a * kTile, kTile, strip},
-                              &narrow[(t + b - first) * kTile], weighted + b * kStrip * kTile);
+    Indices rows = nonzero_positions(weights);
+    // Picking rows out of their tiles pays only if it leaves out many.
+    const bool picks = 2 * size_of(rows) < kernel_.size();
+    if (!picks) rows = sequence(kernel_.size());
+    const Doubles picked = gather(weights, rows);
+    std::vector<T> narrow(picked.begin(), picked.end());
+    const Index tiles = simd::tiles_for(size_of(rows));
+    narrow.resize(tiles * kTile);
+    rows.resize(tiles * kTile);
+    return sum_over_bands(
+        tiles, size * size, size / 2, [&](Index first, Index count, double* sums) {
+          const Buffer<T> copy(picks ? kBand * size * kTile : 0);
+          for (Index t = first; t < first + count; t += kBand) {
+            const Index band = std::min(kBand, first + count - t);
+            for (Index i = 0; picks && i < band * kTile; ++i) {
+              const Index row = rows[t * kTile + i];
+              const T* from = tile(row / kTile) + row % kTile;
+              T* to = &copy[i / kTile * size * kTile + i % kTile];
+              for (Index k = 0; k < size * kTile; k += kTile) to[k] = from[k];
+            }
+            add_gram(picks ? copy.data() : tile(t), picks ? size * kTile : stride_, band,
+                     &narrow[t * kTile], sums);
           }
-          loops_.inner_products({weighted, kStrip * kTile, strip},
-                                {tile(t) + a * kTile, stride_, size - a}, band, sums + a * size + a,
-                                size);
-        }
-      }
-    });
+        });
   }
 
  private:
@@ -146,15 +150,32 @@ class TiledLowRank final : public LowRank {
     return 300 * std::numeric_limits<T>::epsilon() * kernel_.diagonal()[row];
   }
 
+  void add_gram(const T* tiles, Index stride, Index count, const T* weights, double* sums) const {
+    constexpr Index kStrip = 8;
+    alignas(64) T weighted[kBand * kStrip * kTile];
+    for (Index a = 0; a < columns_; a += kStrip) {
+      const Index strip = std::min(kStrip, columns_ - a);
+      for (Index t = 0; t < count; ++t) {
+        loops_.scale_rows({tiles + t * stride + a * kTile, kTile, strip}, weights + t * kTile,
+                          weighted + t * kStrip * kTile);
+      }
+      loops_.inner_products({weighted, kStrip * kTile, strip},
+                            {tiles + a * kTile, stride, columns_ - a}, count,
+                            sums + a * columns_ + a, columns_);
+    }
+  }
+
+  // `size` sums over `tiles` tiles, with `each` multiply-adds for each of their cells.
   template <typename Body>
-  Doubles sum_over_bands(Index size, double work, const Body& body) const {
+  Doubles sum_over_bands(Index tiles, Index size, Index each, const Body& body) const {
+    const auto work = static_cast<double>(tiles * kTile * columns_ * each);
     const Index tasks =
-        std::clamp<Index>(tiles_ / (2 * kBand), 1, std::clamp<Index>(4000000 / size, 2, kSumTasks));
+        std::clamp<Index>(tiles / (2 * kBand), 1, std::clamp<Index>(4000000 / size, 2, kSumTasks));
     std::vector<Doubles> sums(tasks);
     kernel_.runtime().parallel_for(tasks, work, [&](Index task) {
-      const Index first = task * tiles_ / tasks;
+      const Index first = task * tiles / tasks;
       sums[task].resize(size);
-      body(first, (task + 1) * tiles_ / tasks - first, sums[task].data());
+      body(first, (task + 1) * tiles / tasks - first, sums[task].data());
     });
     for (Index task = 1; task < tasks; ++task) {
       for (Index i = 0; i < size; ++i) sums[0][i] += sums[task][i];

@@ -4,13 +4,20 @@
 #include <optional>
 #include <utility>
 
-#include "core/solvers/kernel_solver.h"
+#include "core/solvers/dual_solver.h"
 #include "core/solvers/preconditioner.h"
 #include "core/tune.h"
 #include "core/vectors.h"
 
 namespace sturdy {
 namespace {
+
+// A straight arm that stays near `arm` over the first fifth of a unit past its edge.
+Arm straighten(const Arm& arm, double unit) {
+  if (arm.curvature == 0) return arm;
+  const double bend = std::min(unit / 5, arm.max_slope / arm.curvature);
+  return Arm::linear(arm.curvature * bend, arm.edge + bend / 2);
+}
 
 class NewtonSolver final : public KernelSolver {
  public:
@@ -19,6 +26,18 @@ class NewtonSolver final : public KernelSolver {
 
   void start_from(const Doubles& coef, double intercept) override {
     KernelSolver::start_from(coef, intercept);
+    subspace_.clear();
+    sketcher_.reset();
+  }
+
+  // Far from the optimum few rows have curvature, and decomposition gets on much faster.
+  void sketch(const Loss& loss, const Problem& problem, double unit) override {
+    constexpr double kStepsPerRow = 200;
+    if (!sketcher_) sketcher_.emplace(kernel_, kStepsPerRow * static_cast<double>(kernel_.size()));
+    const Piecewise bent = loss.is_convex() ? loss.base() : convex_relaxation(loss, unit)->base();
+    sketcher_->sketch(*convex_loss({straighten(bent.above, unit), straighten(bent.below, unit)}),
+                      problem, unit);
+    adopt(*sketcher_);
     subspace_.clear();
   }
 
@@ -51,7 +70,7 @@ class NewtonSolver final : public KernelSolver {
         continue;
       }
       if (!preconditioner_) preconditioner_.emplace(kernel_, precision_, megabytes_);
-      preconditioner_->update(model, problem.cost, prunes || failures > 0);
+      preconditioner_->update(model, problem.cost, prunes);
       if (prunes) {
         pruned = true;
         if (prune(loss, problem, model)) continue;
@@ -62,7 +81,10 @@ class NewtonSolver final : public KernelSolver {
       const double move =
           search(loss, problem, model, subspace_.extend(std::move(direction), model));
       failures = move > 0 ? 0 : failures + 1;
-      if (move == 0) subspace_.clear();
+      if (move == 0) {
+        subspace_.clear();
+        preconditioner_.reset();
+      }
       if (value_ < trace.back()) trace.push_back(value_);
       // A short move alone may be a stall, and the proposal alone overstates what is left.
       gap = std::max({move, std::min(proposed, last_move), proposed / TUNE(over, 10)});
@@ -157,6 +179,7 @@ class NewtonSolver final : public KernelSolver {
 
   double megabytes_;
   std::optional<Preconditioner> preconditioner_;
+  std::optional<DualSolver> sketcher_;
   Subspace subspace_;
   std::vector<LossPoint> points_;
   double value_ = 0;

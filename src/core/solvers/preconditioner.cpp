@@ -9,6 +9,11 @@
 namespace sturdy {
 namespace {
 
+// Much of K - L L' lies in directions where it is smaller than its diagonal suggests.
+constexpr double kResidualShare = 0.5;
+constexpr double kAllowedLag = 0.3;
+constexpr double kSmallCurvature = 0.1;
+
 Index affordable_columns(const KernelMatrix& kernel, Precision precision, double megabytes) {
   constexpr double kFewestColumns = 32;
   // Factorising more than this would keep an interrupt waiting.
@@ -24,18 +29,34 @@ Preconditioner::Preconditioner(const KernelMatrix& kernel, Precision precision, 
     : kernel_(kernel),
       factor_(LowRank::make(kernel, affordable_columns(kernel, precision, megabytes), precision)) {}
 
-void Preconditioner::update(const LocalModel& model, const Doubles& cost, bool exact) {
-  const auto has_drifted = [&] {
-    const double change = (view(model.convex_curvature) - view(curvature_)).lpNorm<1>();
-    return change > TUNE(drift, 0.3) * view(curvature_).sum();
-  };
-  const bool grew = grow_if_worthwhile(cost);
-  if (grew || exact || curvature_.empty() ||
-      (steps_since_factorising_ >= TUNE(age, 3) && has_drifted())) {
-    factorise(model);
+void Preconditioner::update(const LocalModel& model, const Doubles& cost, bool exact_zeros) {
+  const Index rows = kernel_.size();
+  if (grow_if_worthwhile(cost) || gram_.empty()) {
+    curvature_.assign(rows, 0);
+    damping_.assign(rows, 1);
+    gram_.assign(factor_->columns() * factor_->columns(), 0);
+    exact_zeros = true;
   }
   ++steps_since_growing_;
-  ++steps_since_factorising_;
+
+  // Only the rows whose curvature has changed much are brought up to date.
+  Doubles change(rows);
+  const double small = kSmallCurvature * view(model.convex_curvature).mean();
+  bool changed = exact_zeros;
+  for (Index i = 0; i < rows; ++i) {
+    const double curvature = model.convex_curvature[i];
+    const double allowed = kAllowedLag * std::max(curvature, curvature_[i]) + small;
+    const bool insists = exact_zeros && (curvature == 0 || curvature_[i] == 0);
+    if (!insists && std::abs(curvature - curvature_[i]) <= allowed) continue;
+    change[i] = -curvature_[i] * damping_[i];
+    curvature_[i] = curvature;
+    damping_[i] = 1 / (1 + kResidualShare * curvature * factor_->residual()[i]);
+    change[i] += curvature * damping_[i];
+    changed = true;
+  }
+  if (!changed) return;
+  view(gram_) += view(factor_->gram(change));
+  factorise(model.prior);
 }
 
 // The first factor costs about one product with the kernel. It doubles whenever the products since
@@ -45,9 +66,9 @@ bool Preconditioner::grow_if_worthwhile(const Doubles& cost) {
   const double product = rows * rows * kernel_.work() / 2;
   const auto doubled = static_cast<double>(2 * wanted_columns_);
   const double growing = doubled * doubled * (rows + 3 * doubled);
-  if (static_cast<double>(steps_since_growing_) * product < TUNE(patience, 3) * growing)
+  if (static_cast<double>(steps_since_growing_) * product < TUNE(patience, 10) * growing)
     return false;
-  const double first = TUNE(rank, 1) * std::sqrt(product / rows);
+  const double first = TUNE(rank, 1.3) * std::sqrt(product / rows);
   wanted_columns_ = static_cast<Index>(std::max(doubled, first));
   steps_since_growing_ = 0;
   const Index before = factor_->columns();
@@ -55,19 +76,13 @@ bool Preconditioner::grow_if_worthwhile(const Doubles& cost) {
   return factor_->columns() > before;
 }
 
-void Preconditioner::factorise(const LocalModel& model) {
-  curvature_ = model.convex_curvature;
-  damping_.resize(curvature_.size());
-  view(damping_) = (1 + view(curvature_).array() * view(factor_->residual()).array()).inverse();
-  Doubles weights = curvature_;
-  view(weights).array() *= view(damping_).array();
-  Doubles system = factor_->gram(weights);
+void Preconditioner::factorise(double prior) {
+  Doubles system = gram_;
   const Index size = factor_->columns();
   for (Index k = 1; k < size; ++k) system[k * size + k] += 1;
-  // Where no row has curvature, the intercept is moved as if it were penalised.
-  system[0] += system[0] > 0 ? model.prior : 1;
+  // Where no row has curvature, the intercept moves as if it were penalised.
+  system[0] = view(curvature_).dot(view(damping_)) + (view(curvature_).any() ? prior : 1);
   cholesky_.factor_with_lift(std::move(system), size);
-  steps_since_factorising_ = 0;
 }
 
 Step Preconditioner::solve(const Doubles& residual, double imbalance) const {

@@ -9,28 +9,29 @@
 
 namespace sturdy {
 
-// Solves Newton's equations with the kernel replaced by L L' + diag(K - L L'), for a low-rank L of
+// Solves Newton's equations with the kernel replaced by L L' and a diagonal, for a low-rank L of
 // at most `megabytes`. It decides for itself when to follow the curvature and when to grow.
 class Preconditioner {
  public:
   Preconditioner(const KernelMatrix& kernel, Precision precision, double megabytes);
 
-  // Called before each step. `exact` insists on the current curvature.
-  void update(const LocalModel& model, const Doubles& cost, bool exact);
+  // Called before each step. With `exact_zeros`, it knows every row that has no curvature.
+  void update(const LocalModel& model, const Doubles& cost, bool exact_zeros);
   // The step's effect is left empty.
   Step solve(const Doubles& residual, double imbalance) const;
 
  private:
   bool grow_if_worthwhile(const Doubles& cost);
-  void factorise(const LocalModel& model);
+  void factorise(double prior);
 
   const KernelMatrix& kernel_;
   std::unique_ptr<LowRank> factor_;
   Index wanted_columns_ = 0;
   Index steps_since_growing_ = 0;
-  Index steps_since_factorising_ = 0;
+
   Doubles curvature_;
   Doubles damping_;
+  Doubles gram_;
   Cholesky cholesky_;
 };
 

@@ -2,6 +2,12 @@
 
 namespace sturdy {
 
+void Solver::sketch(const Loss& loss, const Problem& problem, double unit) {
+  constexpr double kRoughTolerance = 0.5;
+  Doubles ignored;
+  minimise(*convex_relaxation(loss, unit), problem, kRoughTolerance * unit, ignored);
+}
+
 std::vector<LossPoint> evaluate(const Loss& loss, const Problem& problem,
                                 const Solution& solution) {
   Doubles arguments(problem.size());

@@ -41,6 +41,9 @@ class Solver {
   // Adds the objective after each step of descent to `trace`.
   virtual Status minimise(const Loss& loss, const Problem& problem, double tolerance,
                           Doubles& trace) = 0;
+  // Moves quickly to a rough fit under some convex loss that resembles `loss` and has a bounded
+  // slope. `unit` is the size of a typical argument.
+  virtual void sketch(const Loss& loss, const Problem& problem, double unit);
   virtual const Solution& solution() const = 0;
   // Replaces the start of the next call. An empty vector is the zero function.
   virtual void start_from(const Doubles& coef, double intercept) = 0;

@@ -3,7 +3,7 @@
 #include <utility>
 
 #include "core/solvers/cholesky.h"
-#include "core/tune.h"
+
 #include "core/vectors.h"
 
 namespace sturdy {
@@ -13,7 +13,8 @@ double LocalModel::slope_along(const Step& step) const {
 }
 
 const Step& Subspace::extend(Step direction, const LocalModel& model) {
-  if (size_of(steps_) == TUNE(mem, 8)) {
+  constexpr Index kMemory = 5;
+  if (size_of(steps_) == kMemory) {
     steps_.pop_front();
     for (Member& member : steps_) member.norms.pop_front();
   }
