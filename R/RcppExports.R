@@ -53,6 +53,14 @@ native_vote <- function(decisions, classes) {
     .Call(`_sturdysvm_native_vote`, decisions, classes)
 }
 
+native_online_learn <- function(fit, x, y, threads) {
+    .Call(`_sturdysvm_native_online_learn`, fit, x, y, threads)
+}
+
+native_online_predict <- function(fit, x, threads) {
+    .Call(`_sturdysvm_native_online_predict`, fit, x, threads)
+}
+
 native_instruction_sets <- function() {
     .Call(`_sturdysvm_native_instruction_sets`)
 }

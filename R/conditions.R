@@ -5,8 +5,9 @@ stop_sturdy <- function(kind, message, env = parent.frame()) {
   cli::cli_abort(message, class = condition_class("error", kind), call = NULL, .envir = env)
 }
 
-warn_sturdy <- function(kind, message, env = parent.frame()) {
-  cli::cli_warn(message, class = condition_class("warning", kind), .envir = env)
+# `...` are fields for a handler to read.
+warn_sturdy <- function(kind, message, env = parent.frame(), ...) {
+  cli::cli_warn(message, ..., class = condition_class("warning", kind), .envir = env)
 }
 
 inform_sturdy <- function(kind, message, env = parent.frame()) {

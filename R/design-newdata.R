@@ -159,7 +159,7 @@ finite_rows <- function(x, names) {
     warn_sturdy("nonfinite", c(
       "{.arg newdata} holds Inf or NaN in {.var {invalid}}.",
       i = "The result is NA for those rows."
-    ))
+    ), columns = invalid)
   }
   finite
 }

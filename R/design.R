@@ -155,7 +155,10 @@ columns_design <- function(columns, y, response, selection, na_action, keep_cons
   }
   # No NA is left, so this only refuses Inf.
   missing_in_matrix(x, names, selection$rows)
-  new_design(x, names, indicator, y, response, selection, keep_constant, coding)
+  design <- new_design(x, names, indicator, y, response, selection, keep_constant, coding)
+  # A stream codes its factors afresh, since their levels may grow.
+  if (keep_constant) design$columns <- columns
+  design
 }
 
 # `x` holds the complete rows only, and `y` still all that were selected.

@@ -163,6 +163,31 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// native_online_learn
+SEXP native_online_learn(const Rcpp::List& fit, SEXP x, const Rcpp::NumericVector& y, int threads);
+RcppExport SEXP _sturdysvm_native_online_learn(SEXP fitSEXP, SEXP xSEXP, SEXP ySEXP, SEXP threadsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type fit(fitSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type x(xSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type y(ySEXP);
+    Rcpp::traits::input_parameter< int >::type threads(threadsSEXP);
+    rcpp_result_gen = Rcpp::wrap(native_online_learn(fit, x, y, threads));
+    return rcpp_result_gen;
+END_RCPP
+}
+// native_online_predict
+Rcpp::NumericMatrix native_online_predict(const Rcpp::List& fit, SEXP x, int threads);
+RcppExport SEXP _sturdysvm_native_online_predict(SEXP fitSEXP, SEXP xSEXP, SEXP threadsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type fit(fitSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type x(xSEXP);
+    Rcpp::traits::input_parameter< int >::type threads(threadsSEXP);
+    rcpp_result_gen = Rcpp::wrap(native_online_predict(fit, x, threads));
+    return rcpp_result_gen;
+END_RCPP
+}
 // native_instruction_sets
 std::vector<std::string> native_instruction_sets();
 RcppExport SEXP _sturdysvm_native_instruction_sets() {
@@ -281,6 +306,8 @@ static const R_CallMethodDef CallEntries[] = {
     {"_sturdysvm_native_train", (DL_FUNC) &_sturdysvm_native_train, 2},
     {"_sturdysvm_native_decide", (DL_FUNC) &_sturdysvm_native_decide, 6},
     {"_sturdysvm_native_vote", (DL_FUNC) &_sturdysvm_native_vote, 2},
+    {"_sturdysvm_native_online_learn", (DL_FUNC) &_sturdysvm_native_online_learn, 4},
+    {"_sturdysvm_native_online_predict", (DL_FUNC) &_sturdysvm_native_online_predict, 3},
     {"_sturdysvm_native_instruction_sets", (DL_FUNC) &_sturdysvm_native_instruction_sets, 0},
     {"_sturdysvm_native_use_instruction_set", (DL_FUNC) &_sturdysvm_native_use_instruction_set, 1},
     {"_sturdysvm_native_wild_index_periods", (DL_FUNC) &_sturdysvm_native_wild_index_periods, 4},

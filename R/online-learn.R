@@ -1,0 +1,108 @@
+#' Teach an online model more rows
+#'
+#' Each row is predicted and then learnt, in the order given. The model that is passed in does not
+#' change, so a batch that fails costs nothing.
+#'
+#' Columns are matched by name and levels by label. New classes and levels are added. Rows with `NA`
+#' are treated as `na.action` said when the model was started; `Inf` and `NaN` are errors.
+#'
+#' @param x A model from [online_svm()] or `learn()`.
+#' @param newdata The next rows: a data frame, matrix or sparse `Matrix`, or a vector for one row.
+#'   Since `x` is the model, pass them by position or as `newdata`.
+#' @param y Their responses. A model that was started with a formula finds them in `newdata`.
+#' @param threads A whole number, or `NULL` for what [parallelly::availableCores()] allows.
+#' @param ... Must be empty.
+#' @return The new model, of class `online_svm`. [fitted()][fitted.online_svm] gives its
+#'   predictions for these rows.
+#' @examples
+#' x <- as.matrix(quakes[c("lat", "long")])
+#' fit <- online_svm(x[1, , drop = FALSE], quakes$depth[1])
+#' for (i in 2:500) fit <- learn(fit, x[i, ], quakes$depth[i])
+#' fit <- learn(fit, x[501:1000, ], quakes$depth[501:1000])
+#' mean(abs(residuals(fit)))
+#' @export
+learn.online_svm <- function(x, newdata, y = NULL, ..., threads = NULL) {
+  check_format(x)
+  check_dots_empty(..., known = names(formals()), aliases = predict_aliases[1:3])
+  if (missing(newdata)) stop_argument("newdata", "the rows to learn from", NULL)
+  learn_batch(x, next_batch(x, newdata, y), resolve_threads(threads))
+}
+
+learn_batch <- function(fit, batch, threads) {
+  # Assigning to a list with a class would look for methods each time.
+  fit <- unclass(fit)
+  fit$blueprint <- batch$blueprint
+  y <- batch$y
+  if (fit$task == "classification") {
+    fit <- with_classes(fit, y)
+    y <- match(as.character(y), fit$classes) - 1
+  } else if (!is.numeric(y) && length(y) > 0L) {
+    stop_column_kind(y, "number", batch$blueprint$response)
+  }
+  learnt <- native_online_learn(fit, as_dense(batch$x), as.double(y), threads)
+  if (is.null(learnt)) {
+    stop_sturdy("overflow", c(
+      "The model's predictions overflowed.",
+      i = if (fit$settings$method == "ogd") "Lower {.arg rate} or {.arg cost}.",
+      i = "Scale the data, or use a bounded kernel such as {.fn kernel_rbf}."
+    ))
+  }
+  fit$state <- learnt$state
+  fit$loss <- learnt$loss
+  fit$kernel <- resolve_kernel(fit$settings$kernel, learnt$state$varying)
+  fit$left_out <- fit$left_out + length(batch$na_action)
+  fit$batch <- list(
+    y = as_stream_response(fit, y), fitted = as_stream_response(fit, learnt$fitted),
+    row_names = batch$row_names, na_action = batch$na_action
+  )
+  class(fit) <- "online_svm"
+  fit
+}
+
+as_dense <- function(x) {
+  if (!isS4(x)) {
+    return(x)
+  }
+  check_memory(8 * prod(dim(x)), "Pass fewer rows at a time.")
+  as.matrix(x)
+}
+
+# `classes` are those seen, in order of appearance. `levels` are all that were declared, in the
+# order in which results give them.
+with_classes <- function(fit, y) {
+  declared <- levels(y) %||% as.character(sort(unique(y)))
+  if (!all(declared %in% fit$levels)) {
+    fit$levels <- merge_levels(fit$levels, declared, is.numeric(y))
+  }
+  classes <- union(fit$classes, as.character(unique(y)))
+  if (length(classes) > length(fit$classes)) {
+    rows <- sum(fit$state$rows, length(y))
+    fit$classes <- check_growth(classes, fit$blueprint$response, rows, declared = TRUE)
+  }
+  fit
+}
+
+# Levels that came sorted stay sorted, as they would be in one batch.
+merge_levels <- function(old, new, numeric) {
+  merged <- union(old, new)
+  if (all(old %in% new)) {
+    new
+  } else if (numeric) {
+    merged[order(suppressWarnings(as.double(merged)))]
+  } else if (identical(old, sort_labels(old)) && identical(new, sort_labels(new))) {
+    sort_labels(merged)
+  } else {
+    merged
+  }
+}
+
+# From the core's numbers, in which classes count from 0 and NaN means none.
+as_stream_response <- function(fit, values) {
+  if (fit$task == "classification") {
+    new_factor(match(fit$classes, fit$levels)[values + 1], fit$levels)
+  } else if (anyNA(values)) {
+    replace(values, is.na(values), NA_real_)
+  } else {
+    as.double(values)
+  }
+}

@@ -1,0 +1,81 @@
+#' Predict from an online model
+#'
+#' Predicting does not change the model. Columns are matched by name and factor levels by label. A
+#' row with `NA`, or with a level that the model has not learnt from, gives `NA`.
+#'
+#' @inheritParams predict.sturdy_svm
+#' @param object A model from [online_svm()] or [learn()][learn.online_svm].
+#' @param newdata A data frame, matrix or sparse `Matrix` with the model's predictors. If missing,
+#'   the [fitted values][fitted.online_svm] are returned.
+#' @return A numeric vector or a factor with one value per row. A positive decision value means the
+#'   second level. Once more than two classes have been seen, the decision values are a matrix with
+#'   a column for each pair, named `"first/second"`. While there is only one they are `NA`.
+#' @examples
+#' set.seed(1)
+#' fit <- online_svm(Species ~ ., iris[sample(150), ])
+#' predict(fit, iris[c(1, 51, 101), ])
+#' predict(fit, iris[c(1, 51, 101), ], type = "decision")
+#' @export
+predict.online_svm <- function(object, newdata, type = "response", ..., threads = NULL) {
+  check_format(object)
+  check_dots_empty(..., known = names(formals()), aliases = predict_aliases[1:4])
+  type <- check_choice(type, c("response", "decision"))
+  if (missing(newdata)) {
+    if (type == "decision") stop_argument("newdata", "given for decision values", NULL)
+    return(stats::fitted(object))
+  }
+  new <- design_newdata(object$blueprint, newdata)
+  scores <- native_online_predict(object, as_dense(new$x), resolve_threads(threads))
+  values <- if (object$task == "regression") scores[, 1L] else from_scores(object, scores, type)
+  name_rows(restore_rows(values, new$usable), new$row_names)
+}
+
+# Classes or decision values, from a column of scores per class.
+from_scores <- function(fit, scores, type) {
+  seen <- intersect(fit$levels, fit$classes)
+  if (length(seen) == 1L) {
+    only <- if (type == "decision") NA_real_ else factor(seen, fit$levels)
+    return(rep(only, nrow(scores)))
+  }
+  pairs <- class_pairs(seen)
+  columns <- match(seen, fit$classes)
+  decisions <- scores[, columns[pairs[2L, ]], drop = FALSE] - scores[, columns[pairs[1L, ]]]
+  if (type == "response") {
+    return(new_factor(match(seen, fit$levels)[vote(decisions, seen)], fit$levels))
+  }
+  colnames(decisions) <- colnames(pairs)
+  if (ncol(pairs) == 1L) decisions[, 1L] else decisions
+}
+
+#' Predict-then-learn values of an online model
+#'
+#' Each row of the last batch was predicted before it was learnt, so these are honest out-of-sample
+#' results. The first row of a stream has nothing to be predicted from, and gives `NA`; only
+#' unscaled regression by `"ogd"` starts from a prediction of 0, as published.
+#'
+#' @param object A model from [online_svm()] or [learn()][learn.online_svm].
+#' @param ... Must be empty.
+#' @return `fitted()` and `residuals()` give a value for each row that was learnt in the last batch,
+#'   and `NA` for those left out by [na.exclude()]. A classifier's residual is 1 for a misclassified
+#'   row and otherwise 0. `nobs()` gives the number of rows learnt over the whole stream.
+#' @examples
+#' fit <- learn(online_svm(depth ~ lat + long, quakes[1:900, ]), quakes[901:1000, ])
+#' head(cbind(fitted(fit), residuals(fit)))
+#' @export
+fitted.online_svm <- function(object, ...) {
+  check_format(object)
+  check_dots_empty(...)
+  by_training_row(object$batch, object$batch$fitted)
+}
+
+#' @rdname fitted.online_svm
+#' @export
+residuals.online_svm <- function(object, ...) {
+  check_format(object)
+  check_dots_empty(...)
+  by_training_row(object$batch, training_residuals(c(object$batch, task = object$task)))
+}
+
+#' @rdname fitted.online_svm
+#' @export
+nobs.online_svm <- function(object, ...) object$state$rows

@@ -1,0 +1,57 @@
+#' Tidy an online model
+#'
+#' @param x A model from [online_svm()] or [learn()][learn.online_svm].
+#' @param data The rows of the last batch, to be joined with their predict-then-learn values.
+#' @param newdata Other rows to predict, without learning from them.
+#' @param ... Must be empty.
+#' @return A tibble.
+#'
+#'   `tidy()` has a row for each of at most 256 equal periods of the stream: the period's last
+#'   `row`, its `mae` and `rmse` or its `error_rate`, and the same since the start as `running_*`.
+#'
+#'   `glance()` has one row: `method`, `task`, `nobs`, `support`, `set_aside`, `changes` and the
+#'   running errors.
+#'
+#'   `augment()` has the columns of `newdata` and `.fitted`, or those of `data` and `.fitted` and
+#'   `.resid`. With neither, the last batch's response stands for `data`.
+#' @examples
+#' fit <- online_svm(depth ~ lat + long, quakes)
+#' tidy(fit)
+#' glance(fit)
+#' augment(fit, quakes)
+#' @export
+tidy.online_svm <- function(x, ...) {
+  check_format(x)
+  check_dots_empty(...)
+  as_tidy_frame(error_history(x))
+}
+
+#' @rdname tidy.online_svm
+#' @export
+glance.online_svm <- function(x, ...) {
+  check_format(x)
+  check_dots_empty(...)
+  counts <- list(
+    method = x$settings$method, task = x$task, nobs = x$state$rows, support = support_count(x),
+    set_aside = x$state$set_aside, changes = x$state$change_count %||% NA_real_
+  )
+  as_tidy_frame(counts, running_errors(x))
+}
+
+#' @rdname tidy.online_svm
+#' @export
+augment.online_svm <- function(x, data = NULL, newdata = NULL, ...) {
+  check_format(x)
+  check_dots_empty(..., known = names(formals()), aliases = c(new_data = "newdata"))
+  if (!is.null(newdata)) {
+    table <- newdata_table(x$blueprint, newdata)
+    return(augment_frame(table, .fitted = stats::predict(x, table)))
+  }
+  # Every row of the batch gets a place, whatever na.action said.
+  if (!is.null(x$batch$na_action)) class(x$batch$na_action) <- "exclude"
+  if (is.null(data)) {
+    data <- list(unname(by_training_row(x$batch, x$batch$y)))
+    names(data) <- x$blueprint$response
+  }
+  augment_frame(data, .fitted = stats::fitted(x), .resid = stats::residuals(x))
+}

@@ -1,0 +1,131 @@
+#include "core/online/drift.h"
+
+#include <cmath>
+
+#include "core/data/statistics.h"
+
+namespace sturdy::online {
+namespace {
+
+constexpr Index kWatched = 128;
+constexpr Index kFewestRows = 32;
+constexpr Index kMostUsualRows = 384;
+// Three standard deviations of normal residuals, in median absolute residuals.
+constexpr double kSurprise = 3 * 1.4826;
+constexpr double kSmallestSurprise = 0.3;  // in standard deviations of the response
+// Of the rows that are usually no surprise, the share that must have become one.
+constexpr double kLasting = 0.55;
+constexpr Index kChangesKept = 32;
+
+constexpr double kStandardErrors = 2;
+constexpr double kSmallestShare = 0.25;
+// The rows over which evidence of a lag adds up.
+constexpr double kEvidenceRows = 1000;
+// The moving average looks back over this share of the memory.
+constexpr double kLookBack = 0.25;
+
+}  // namespace
+
+void ChangeAlarm::calibrate(const Window& window, bool classification, double unit) {
+  Doubles sizes;
+  for (Index back = kWatched; back < std::min(window.size(), kWatched + kMostUsualRows); ++back) {
+    sizes.push_back(std::abs(window.miss[window.slot(back)]));
+  }
+  limit_ = kInfinity;
+  if (size_of(sizes) < kFewestRows) return;
+  limit_ = classification
+               ? 0.5
+               : std::max(kSurprise * weighted_quantile(sizes, {}, 0.5), kSmallestSurprise * unit);
+  const auto surprises =
+      std::count_if(sizes.begin(), sizes.end(), [&](double size) { return size > limit_; });
+  usual_share_ = static_cast<double>(surprises) / static_cast<double>(sizes.size());
+}
+
+Index ChangeAlarm::rows_since_change(const Window& window, const Doubles& class_counts) const {
+  // Where most rows are missed anyway, a few more show nothing.
+  if (limit_ == kInfinity || usual_share_ > 0.5) return 0;
+  const double needed = usual_share_ + kLasting * (1 - usual_share_);
+  double excess = 0;
+  double highest = 0;
+  Index since = 0;
+  for (Index back = 0; back < kWatched; ++back) {
+    const Index at = window.slot(back);
+    const bool excused = !class_counts.empty() && class_counts[static_cast<Index>(window.y[at])] <
+                                                      static_cast<double>(window.capacity);
+    excess += (std::abs(window.miss[at]) > limit_ && !excused ? 1 : 0) - needed;
+    if (excess > highest) {
+      highest = excess;
+      since = back + 1;
+    }
+  }
+  return excess > 0 ? std::max(since, kFewestRows) : 0;
+}
+
+void ChangeAlarm::record(Index first_row, Change kind) {
+  ++count_;
+  latest_.erase(latest_.begin(), latest_.begin() + 2);
+  latest_.push_back(static_cast<double>(first_row));
+  latest_.push_back(static_cast<double>(kind));
+}
+
+void ChangeAlarm::archive(const Archive& field) {
+  field("alarm_limit", limit_);
+  field("alarm_usual", usual_share_);
+  field("change_count", count_);
+  field("changes", latest_);
+  latest_.resize(2 * kChangesKept);
+}
+
+void LagTest::reset(const std::vector<Doubles>& coef) {
+  lagged_ = coef;
+  fade(0);
+}
+
+double LagTest::share_to_keep(const Expansion& expansion, const NormalEquations& equations,
+                              const Tiled& terms, const std::vector<Doubles>& scores,
+                              const Demands& asked, double memory, double scale) {
+  const auto rows = static_cast<double>(terms.rows());
+  const double catch_up = rows / (rows + kLookBack * memory);
+  Doubles agreements(terms.rows());
+  // The penalty holds the functions back, so even the old rows ask to go on by this much.
+  double held_back = 0;
+  for (Index c = 0; c < expansion.outputs(); ++c) {
+    const Doubles gradient = equations.penalty_gradient(expansion.coef[c]);
+    Doubles change = expansion.zeros();
+    for (Index j = 0; j < expansion.terms(); ++j) {
+      change[j] = (expansion.coef[c][j] - lagged_[c][j]) / scale;
+      held_back += gradient[j] / scale * change[j];
+      lagged_[c][j] += catch_up * scale * change[j];
+    }
+    const Doubles moves = terms.times(change);
+    for (Index i = 0; i < terms.rows(); ++i) {
+      if (asked.weights[i] == 0) continue;
+      agreements[i] += asked.weights[i] * (asked.responses[c][i] - scores[c][i]) / scale * moves[i];
+      movement_ += asked.weights[i] * moves[i] * moves[i];
+    }
+  }
+  for (double agreement : agreements) {
+    agreement -= std::max(held_back, 0.0) / memory;
+    agreement_ += agreement;
+    variance_ += agreement * agreement;
+  }
+  const bool trails = agreement_ > kStandardErrors * std::sqrt(variance_);
+  const double share = trails ? std::max(kSmallestShare, 1 / (1 + agreement_ / movement_)) : 1;
+  fade(trails ? 0 : std::exp(-rows / kEvidenceRows));
+  return share;
+}
+
+void LagTest::fade(double share) {
+  agreement_ *= share;
+  movement_ *= share;
+  variance_ *= share * share;
+}
+
+void LagTest::archive(const Archive& field, Index outputs) {
+  field("lagged", lagged_, outputs);
+  field("lag_agreement", agreement_);
+  field("lag_variance", variance_);
+  field("lag_movement", movement_);
+}
+
+}  // namespace sturdy::online

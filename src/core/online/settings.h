@@ -1,0 +1,28 @@
+#ifndef STURDYSVM_CORE_ONLINE_SETTINGS_H_
+#define STURDYSVM_CORE_ONLINE_SETTINGS_H_
+
+#include "core/kernels/kernel.h"
+#include "core/losses/registry.h"
+
+namespace sturdy::online {
+
+enum class Scale { kRobust, kSd, kNone };
+
+// What stays the same over a stream.
+struct StreamSettings {
+  bool classification = false;
+  LossSpec loss;
+  Kernel kernel;
+  // If so, `kernel` is the one for one column, and is widened by the number that vary.
+  bool open_gamma = false;
+  Scale scale = Scale::kRobust;
+  double cost = 1;
+  double rate = 1;  // of gradient descent
+  Index budget = 0;
+  Index warmup = 0;             // also the number of recent rows that are kept
+  std::vector<bool> indicator;  // for each column, whether it codes a factor
+};
+
+}  // namespace sturdy::online
+
+#endif  // STURDYSVM_CORE_ONLINE_SETTINGS_H_
