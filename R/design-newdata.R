@@ -37,6 +37,12 @@ locate_inputs <- function(blueprint, table, wanted) {
   if (!is.null(given_names(table)) && (blueprint$named || all(inputs %in% names))) {
     return(match_columns(wanted, names, "newdata"))
   }
+  if (isTRUE(blueprint$formula$reorders)) {
+    stop_sturdy("missing_column", c(
+      "{.arg newdata} has no column names, and the formula's order is not that of its data.",
+      i = "Name the columns {.var {inputs}}."
+    ))
+  }
   if (length(names) != length(inputs)) {
     stop_sturdy("missing_column", c(
       "{.arg newdata} has {length(names)} column{?s}, but the model was given {length(inputs)}.",
@@ -117,7 +123,13 @@ new_variables <- function(blueprint, table, used) {
       levels <- c(levels, setdiff(as.character(inputs[[name]]), c(levels, NA)))
       inputs[[name]] <- factor(inputs[[name]], levels, ordered = is.ordered(factors[[name]]))
     }
-    evaluate_variables(variables, inputs, nrow(table), revive_scope(blueprint$formula$scope))
+    env <- revive_scope(blueprint$formula$scope)
+    if (nrow(table) > 1L) {
+      return(evaluate_variables(variables, inputs, nrow(table), env))
+    }
+    # Given one row, poly(a, b) would take b for the degree.
+    twice <- lapply(inputs, take_rows, c(1L, 1L))
+    lapply(evaluate_variables(variables, twice, 2L, env), take_rows, 1L)
   }
 }
 

@@ -14,8 +14,8 @@
 #   response, classes      the response's name, and the levels that it declared, used or not
 #   inputs, named          the user's columns that are read, and whether they had names
 #   coding                 see learn_coding(); NULL if the inputs are all_features as they are
-#   formula                `response` and `variables` (see read_formula()), their `scope`, and the
-#                          inputs that are `factors`, without rows
+#   formula                `response` and `variables` (see read_formula()), their `scope`, the
+#                          inputs that are `factors` (without rows), and whether it `reorders` them
 #   precomputed, constant  whether x is a kernel; whether no column varies, and x is one of zeros
 
 # `weights` and `subset` are quosures.
@@ -44,6 +44,7 @@ formula_design <- function(formula, data = NULL, weights = NULL, subset = NULL,
   design$blueprint$inputs <- names(inputs)
   design$blueprint$formula <- list(
     response = model$response, variables = model$variables,
+    reorders = is.unsorted(match(names(inputs), names(columns)), na.rm = TRUE),
     factors = if (!is.null(model$variables)) lapply(Filter(is.factor, inputs), `[`, 0L),
     scope = capture_formula_scope(
       c(list(model$response), model$variables),

@@ -31,7 +31,7 @@ training_task <- function(design, spec) {
   scaling <- learn_scaling(design, spec$scale, spec$threads)
   weights <- design$weights %||% rep(1, nrow(design$x))
   if (!is.null(spec$class_weights)) {
-    weights <- weights * class_row_weights(design$y, spec$class_weights, design$weights)
+    weights <- weights * design_class_weights(design, spec$class_weights)
   }
   bias <- if (!is.null(spec$downweight)) {
     downweight_rows(spec$downweight, design, scaling, spec$threads)

@@ -55,6 +55,7 @@ with_task <- function(design, loss = NULL, task = NULL) {
   if (task == "classification") {
     if (is.numeric(y)) {
       design$y <- y <- factor(y)
+      design$blueprint$classes <- levels(y)
       check_categories(y, name, declared = TRUE)
     }
     if (nlevels(y) < 2L) {
@@ -70,7 +71,8 @@ with_task <- function(design, loss = NULL, task = NULL) {
 
 # A multiplier per row, or NULL. `class_weights` is NULL, positive numbers named by class (others
 # get 1), or "balanced" or "inverse", which give each class the same total of the case `weights`.
-class_row_weights <- function(y, class_weights, weights = NULL) {
+# The names may be any of `declared`, the classes that the data had before rows were left out.
+class_row_weights <- function(y, class_weights, weights = NULL, declared = NULL) {
   if (is.null(class_weights)) {
     return(NULL)
   }
@@ -91,14 +93,16 @@ class_row_weights <- function(y, class_weights, weights = NULL) {
     wanted <- "\"balanced\", or positive numbers named by class"
     stop_argument("class_weights", wanted, class_weights)
   }
-  unknown <- setdiff(classes, levels(y))
+  unknown <- setdiff(classes, c(levels(y), declared))
   if (length(unknown) > 0L) {
     stop_sturdy("argument", c(
       "{.arg class_weights} names {.val {unknown}}, which no row has as its class.",
       i = "The classes are {.val {levels(y)}}."
     ))
   }
-  multipliers <- rep(1, nlevels(y))
-  multipliers[match(classes, levels(y))] <- class_weights
-  multipliers[y]
+  c(as.double(class_weights), 1)[match(levels(y), classes, nomatch = length(classes) + 1L)][y]
+}
+
+design_class_weights <- function(design, class_weights) {
+  class_row_weights(design$y, class_weights, design$weights, design$blueprint$classes)
 }

@@ -140,7 +140,7 @@ tune_design <- function(design, spec, grid, folds, metric, search, rounds, call)
   design <- with_task(design, spec$loss, spec$task)
   spec$loss <- spec$loss %||% default_loss(design$task)
   # Folds ignore the weights of classes that they lack, so a misspelt class must be caught here.
-  class_row_weights(design$y, spec$class_weights)
+  design_class_weights(design, spec$class_weights)
   grid <- check_grid(grid %||% default_grid(spec, design), spec)
   folds <- resolve_folds(folds, design)
   study <- list(

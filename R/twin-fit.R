@@ -8,7 +8,7 @@ fit_twin <- function(design, spec, call = NULL) {
   tamed <- if (isTRUE(spec$scale)) tame_wild_cells(design, scaling, spec$threads) else design
   basis <- twin_basis(tamed, scaling, spec)
   weights <- (design$weights %||% rep(1, nrow(design$x))) *
-    (class_row_weights(design$y, spec$class_weights, design$weights) %||% 1)
+    (design_class_weights(design, spec$class_weights) %||% 1)
   folds <- if (spec$select == "cv") make_folds(design, spec$folds) - 1L else integer()
   result <- native_twin_path(
     basis$x, basis$scaling, response$y, nlevels(design$y), weights, folds, spec

@@ -18,6 +18,12 @@ input_fitters <- list(
     traits = c("batch", "weights", "subset", "robust", "wide", "kernel", "precomputed"),
     tolerance = 0.01
   ),
+  tune_svm = list(
+    fit = function(...) tune_svm(..., grid = list(cost = c(1, 3)), folds = 2, threads = 1),
+    tasks = c("regression", "classification"),
+    traits = character(),
+    tolerance = 0.01
+  ),
   twin_svm = list(
     fit = function(...) twin_svm(..., lambda = 0.01, threads = 1),
     tasks = c("regression", "classification"),

@@ -12,7 +12,8 @@ test_that("columns are coded as model.matrix() codes them for e1071", {
   formulas <- list(
     y ~ ., y ~ . - flag, y ~ grade + group, y ~ b + a - 1, y ~ . - a + a, y ~ group * a + grade,
     y ~ a:group + flag, y ~ group:word, y ~ (a + b + group)^2, log(a) ~ . - b, y ~ group / a,
-    y ~ poly(a, 3) * grade + scale(b) + I(a > 0.5), y ~ . - word + log(a), y ~ cbind(a, b)
+    y ~ poly(a, 3) * grade + scale(b) + I(a > 0.5), y ~ . - word + log(a), y ~ cbind(a, b),
+    y ~ poly(a, b, degree = 2)
   )
   for (formula in formulas) {
     frame <- model.frame(formula, data)
@@ -23,6 +24,7 @@ test_that("columns are coded as model.matrix() codes them for e1071", {
     expect_equal(design$x, expected)
     new <- design_newdata(design$blueprint, data[c(9, 2), ], response = TRUE)
     expect_equal(new$x, expected[c(9, 2), ])
+    expect_equal(design_newdata(design$blueprint, data[9, ])$x, expected[9, , drop = FALSE])
     expect_equal(new$y, frame[c(9, 2), 1])
     expect_identical(dim(design_newdata(design$blueprint, data[0, ])$x), c(0L, ncol(expected)))
   }
@@ -142,6 +144,8 @@ test_that("matrices without names are matched by position, and a vector can be a
   expect_refusal(design_newdata(blueprint, x[, -2]), "missing_column", "2 columns")
   expect_identical(design_newdata(xy_design(1:4)$blueprint, c(5, NA))$usable, c(TRUE, FALSE))
   expect_refusal(design_newdata(blueprint, x, response = TRUE), "response")
+  swapped <- formula_design(y ~ b + a, mixed_data())$blueprint
+  expect_refusal(design_newdata(swapped, x[, -2]), "missing_column", "no column names")
 })
 
 test_that("a clean double matrix is not copied", {
@@ -204,6 +208,7 @@ test_that("class weights become row weights", {
   expect_identical(class_row_weights(y, c(b = 5)), c(1, 1, 1, 5))
   expect_equal(class_row_weights(y, "balanced"), c(2, 2, 2, 6) / 3)
   expect_equal(class_row_weights(y, "inverse", c(1, 1, 1, 3)), rep(1, 4))
+  expect_identical(class_row_weights(y, c(z = 2, b = 5), declared = "z"), c(1, 1, 1, 5))
   expect_refusal(class_row_weights(y, c(z = 1)), "argument", "z")
   expect_refusal(class_row_weights(y, c(1, 2)), "argument", "named")
   expect_refusal(class_row_weights(1:4, "balanced"), "argument", "classification")

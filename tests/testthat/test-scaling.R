@@ -59,6 +59,11 @@ test_that("heavy tails, sparse columns and real groups keep their sd", {
   expect_identical(scaling_of(x), scaling_of(x, "sd"))
   x[1, 1] <- 1e12
   expect_equal(scaling_of(x)$scale[1], sd(x[-1, 1]))
+  x <- cbind(x, rnorm(1000), rnorm(1000))
+  x[2:40, 2] <- 1e4
+  expect_equal(scaling_of(x)$scale[1:2], c(sd(x[-1, 1]), sd(x[-(2:40), 2])))
+  x[951:1000, ] <- 100
+  expect_lt(max(scaling_of(x)$scale), 1.2)
 })
 
 test_that("weights repeat rows, and sparse equals dense", {

@@ -16,6 +16,12 @@ constexpr double kWitnessShift = 0.5;
 constexpr double kWitnessErrors = 4;
 constexpr Index kMaxWitnesses = 100;
 
+// A column without its far cells, real or wild.
+struct Core {
+  Bulk range{-kInfinity, kInfinity};
+  Moments moments{0, 1};
+};
+
 class WeightedColumns {
  public:
   WeightedColumns(const Features& x, const Doubles& weights)
@@ -54,11 +60,18 @@ class WeightedColumns {
     return rows;
   }
 
-  // Whether column k, whose moments are `all`, is clearly different on `rows`.
-  bool differs_on(const Indices& rows, Index k, const Moments& all) const {
-    Doubles values(rows.size());
-    for (Index i = 0; i < size_of(rows); ++i) values[i] = value(rows[i], k);
-    const Doubles weights = weights_.empty() ? Doubles(rows.size(), 1) : gather(weights_, rows);
+  // Whether column k is clearly different on `rows`. Its own far cells prove nothing.
+  bool differs_on(const Indices& rows, Index k, const Core& core) const {
+    const Moments& all = core.moments;
+    Doubles values;
+    Doubles weights;
+    for (const Index row : rows) {
+      const double cell = value(row, k);
+      if (cell < core.range.lowest || cell > core.range.highest) continue;
+      values.push_back(cell);
+      weights.push_back(weights_.empty() ? 1 : weights_[row]);
+    }
+    if (values.empty()) return false;
     const Moments part = weighted_moments(values, weights);
     const double count = rows_per_weight() * std::accumulate(weights.begin(), weights.end(), 0.0);
     const double error = std::max(all.sd, part.sd) / std::sqrt(count);
@@ -88,7 +101,7 @@ ColumnScaling learn_scaling(const Features& x, const Doubles& weights, const Ind
   const Index cells = x.is_sparse() ? x.starts[x.columns] : x.rows * x.columns;
   const double column_work = 20 * static_cast<double>(cells) / static_cast<double>(x.columns);
   std::vector<Moments> moments(x.columns, {0, 1});
-  std::vector<char> has_far_cells(x.columns);
+  std::vector<Core> cores(x.columns);
   const auto for_samples = [&](const Indices& which, const auto& visit) {
     const double work = column_work * static_cast<double>(which.size());
     runtime.parallel_for(size_of(which), work, [&](Index i) {
@@ -100,24 +113,31 @@ ColumnScaling learn_scaling(const Features& x, const Doubles& weights, const Ind
 
   for_samples(columns, [&](Index k, const Sample& sample) {
     const Summary summary = summarise(sample);
-    moments[k] = summary.moments;
-    has_far_cells[k] = static_cast<char>(robust && may_have_far_cells(summary) &&
-                                         find_bulk(sample, data.rows_per_weight(), {}).has_value());
+    moments[k] = cores[k].moments = summary.moments;
+    if (!robust || !may_have_far_cells(summary)) return;
+    if (const auto bulk = find_bulk(sample, data.rows_per_weight(), {})) {
+      cores[k] = {*bulk, summarise(sample, bulk->lowest, bulk->highest).moments};
+    }
   });
 
   Indices suspects;
   Indices witnesses;
   for (const Index k : columns) {
-    if (moments[k].sd > 0) (has_far_cells[k] != 0 ? suspects : witnesses).push_back(k);
+    if (cores[k].range.highest < kInfinity) suspects.push_back(k);
+    if (moments[k].sd > 0) witnesses.push_back(k);
   }
   // Where most columns have far cells, whole rows may be wild, and the rest prove nothing.
-  witnesses.resize(
-      suspects.size() > witnesses.size() ? 0 : std::min(size_of(witnesses), kMaxWitnesses));
+  if (2 * suspects.size() > witnesses.size()) {
+    for (const Index k : suspects) moments[k] = cores[k].moments;
+    suspects.clear();
+  }
+  witnesses.resize(std::min(size_of(witnesses), kMaxWitnesses));
   for_samples(suspects, [&](Index k, const Sample& sample) {
     const auto bulk = find_bulk(sample, data.rows_per_weight(), [&](const FarCells& far_cells) {
       const Indices rows = data.rows_in(k, far_cells);
-      return std::any_of(witnesses.begin(), witnesses.end(),
-                         [&](Index other) { return data.differs_on(rows, other, moments[other]); });
+      return std::any_of(witnesses.begin(), witnesses.end(), [&](Index other) {
+        return other != k && data.differs_on(rows, other, cores[other]);
+      });
     });
     if (bulk) moments[k] = summarise(sample, bulk->lowest, bulk->highest).moments;
   });

@@ -94,7 +94,7 @@ Profile distance_profile(const Sample& sample) {
 bool is_clear_gap(double ratio, double far_rows, double spread_rows) {
   if (ratio > kHugeGap) return true;
   if (ratio > kWideGap) return far_rows <= spread_rows;
-  return ratio > kNarrowGap && 4 * far_rows <= spread_rows &&
+  return 4 * far_rows <= spread_rows &&
          far_rows * std::log(ratio) > kMinEvidence;
 }
 
@@ -103,7 +103,9 @@ std::optional<Index> widest_gap(const Profile& profile, Index first, Index last,
                                 double rows_per_weight) {
   const std::vector<Shell>& shells = profile.shells;
   const Shell& whole = shells[last];
-  double widest = 0;
+  // In a column that is nearly all one value, the rest often come in clusters.
+  const double least = shells[0].distance == 0 ? kWideGap : kNarrowGap;
+  double widest = least;
   Index from = 0;
   Index to = 0;
   Index beyond = first;
@@ -123,7 +125,7 @@ std::optional<Index> widest_gap(const Profile& profile, Index first, Index last,
       to = beyond;
     }
   }
-  if (widest == 0) return std::nullopt;
+  if (widest == least) return std::nullopt;
   // The allowance for stragglers must not cut into the bulk: take the longest step in the gap.
   const auto step = [&](Index i) { return shells[i + 1].distance / shells[i].distance; };
   Index cut = from;
