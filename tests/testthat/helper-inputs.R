@@ -15,7 +15,7 @@ input_fitters <- list(
   sturdy_svm = list(
     fit = function(...) sturdy_svm(..., threads = 1),
     tasks = c("regression", "classification"),
-    traits = c("batch", "weights", "subset", "robust", "wide", "kernel", "precomputed"),
+    traits = c("batch", "weights", "subset", "robust", "sparse", "wide", "kernel", "precomputed"),
     tolerance = 0.01
   ),
   tune_svm = list(

@@ -19,6 +19,7 @@ constexpr double kWideGap = 10;
 constexpr double kHugeGap = 1000;
 // In a power-law tail, (rows beyond a gap) * log(gap) is about exponential with a mean near 1.
 constexpr double kMinEvidence = 8;
+constexpr double kFewRows = 30;
 constexpr int kMaxGaps = 16;
 
 // The cells up to some distance from the median.
@@ -94,8 +95,7 @@ Profile distance_profile(const Sample& sample) {
 bool is_clear_gap(double ratio, double far_rows, double spread_rows) {
   if (ratio > kHugeGap) return true;
   if (ratio > kWideGap) return far_rows <= spread_rows;
-  return 4 * far_rows <= spread_rows &&
-         far_rows * std::log(ratio) > kMinEvidence;
+  return 4 * far_rows <= spread_rows && far_rows * std::log(ratio) > kMinEvidence;
 }
 
 // The last shell before the widest clear gap between the shells `first` and `last`, if any.
@@ -103,8 +103,10 @@ std::optional<Index> widest_gap(const Profile& profile, Index first, Index last,
                                 double rows_per_weight) {
   const std::vector<Shell>& shells = profile.shells;
   const Shell& whole = shells[last];
-  // In a column that is nearly all one value, the rest often come in clusters.
-  const double least = shells[0].distance == 0 ? kWideGap : kNarrowGap;
+  // In a column that is nearly all one value, the rest come in clusters, the more so if few.
+  const bool few = rows_per_weight * (whole.weight - profile.median_weight) < kFewRows;
+  const double sparse_gap = few ? kHugeGap : kWideGap;
+  const double least = shells[0].distance == 0 ? sparse_gap : kNarrowGap;
   double widest = least;
   Index from = 0;
   Index to = 0;
