@@ -8,15 +8,17 @@ map_jobs <- function(items, job, ..., threads = NULL) {
   threads <- max(1L, as.integer(resolve_threads(threads) %/% workers))
   # Sending the data is the point here, so future's guard against doing it by accident is lifted.
   rlang::local_options(future.globals.maxSize = getOption("future.globals.maxSize", Inf))
+  withr::local_preserve_seed()
   # With no seed to restore, the jobs' kind of generator would outlast them.
-  if (!exists(".Random.seed", globalenv())) set.seed(NULL)
+  kind <- RNGkind()[1L]
+  withr::defer(RNGkind(kind))
   shared <- list(..., threads = threads)
   with_job_progress(length(items), function(tick) {
-    withr::with_preserve_seed(future.apply::future_lapply(
+    future.apply::future_lapply(
       items, run_job,
       job = job, shared = shared, tick = tick,
       future.seed = TRUE, future.globals = FALSE, future.packages = "sturdysvm"
-    ))
+    )
   })
 }
 
