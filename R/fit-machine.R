@@ -10,6 +10,10 @@ fit_machine <- function(design, spec, call = NULL) {
   if (length(fit$machines) > 1L || length(fit$support) * as.double(nrow(design$x)) < 4e6) {
     fit$decision <- decide(fit, design$x, spec$threads)
   }
+  if (spec$probability) {
+    fit$calibration <- calibrate(fit, design, spec)
+    fit$probabilities <- probabilities_of(fit, fit$decision, spec$threads)
+  }
   fit$fitted <- response_of(fit, fit$decision)
   fit$decision <- if (length(fit$machines) == 1L) fit$decision[, 1L]
   fit

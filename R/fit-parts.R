@@ -62,6 +62,9 @@ fitted_values <- function(fit, type) {
   if (type == "response" || fit$task == "regression") {
     return(by_training_row(fit, fit$fitted))
   }
+  if (type == "prob") {
+    return(by_training_row(fit, fit$probabilities))
+  }
   if (is.null(fit$decision)) {
     stop_sturdy("argument", c(
       "A fit with more than two classes does not keep its decision values.",

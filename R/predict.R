@@ -7,13 +7,14 @@
 #' @param newdata A data frame, matrix or sparse `Matrix` with the fit's predictors. For a
 #'   precomputed kernel, the kernel between the new rows and all the rows given to the fit. If
 #'   missing, the fitted values are returned.
-#' @param type `"response"` for numbers in the response's units or classes, or `"decision"` for a
-#'   classifier's decision values.
+#' @param type `"response"` for numbers in the response's units or classes, `"decision"` for a
+#'   classifier's decision values, or `"prob"` for a fit with `probability = TRUE`.
 #' @param threads A whole number, or `NULL` for what [parallelly::availableCores()] allows.
 #' @param ... Must be empty.
 #' @return A numeric vector or a factor with one value per row. A positive decision value means the
 #'   second level. With more than two classes the decision values are a matrix with a column for
-#'   each pair, named `"first/second"`.
+#'   each pair, named `"first/second"`. Probabilities are a matrix with a column for each class, in
+#'   the order of the levels.
 #' @examples
 #' fit <- sturdy_svm(Species ~ ., iris)
 #' predict(fit, iris[c(1, 51, 101), ])
@@ -22,13 +23,19 @@
 predict.sturdy_svm <- function(object, newdata, type = "response", ..., threads = NULL) {
   check_format(object)
   check_dots_empty(..., known = names(formals()), aliases = predict_aliases)
-  type <- check_choice(type, c("response", "decision"))
+  type <- check_choice(type, c("response", "decision", "prob"))
+  if (type == "prob") check_calibrated(object)
   if (missing(newdata)) {
     return(fitted_values(object, type))
   }
   new <- design_newdata(object$blueprint, newdata)
-  decisions <- decide(object, new$x, resolve_threads(threads))
-  values <- if (type == "response") response_of(object, decisions) else decision_of(object, decisions)
+  threads <- resolve_threads(threads)
+  decisions <- decide(object, new$x, threads)
+  values <- switch(type,
+    response = response_of(object, decisions),
+    decision = decision_of(object, decisions),
+    prob = probabilities_of(object, decisions, threads)
+  )
   name_rows(restore_rows(values, new$usable), new$row_names)
 }
 
@@ -44,7 +51,13 @@ decide <- function(fit, x, threads) {
 }
 
 response_of <- function(fit, decisions) {
-  if (fit$task == "regression") decision_of(fit, decisions) else vote(decisions, fit$levels)
+  if (fit$task == "regression") {
+    decision_of(fit, decisions)
+  } else if (is.null(fit$calibration)) {
+    vote(decisions, fit$levels)
+  } else {
+    most_probable(probabilities_of(fit, decisions))
+  }
 }
 
 decision_of <- function(fit, decisions) {

@@ -40,6 +40,15 @@
 #' A robust loss has several local minima. The fit starts from a convex one that ignores rows of
 #' high leverage and, in classification, suspect labels.
 #'
+#' @section Probabilities:
+#' With `probability = TRUE`, a sigmoid is fitted to each pair of classes' decision values from
+#' five-fold cross-validation, and the pairs are coupled into one probability per class. The folds
+#' are random: [set.seed()] reproduces them. The predicted class is then the most probable one, so
+#' `class_weights` shape the boundary but no longer move it towards a class.
+#'
+#' The sigmoid allows for labels flipped at random or among the most confident rows. As far as the
+#' data show such flips, the probabilities are those of the true label, not of the recorded one.
+#'
 #' @param formula A formula such as `y ~ .`.
 #' @param data A data frame with the variables of `formula`.
 #' @param x The predictors: a numeric matrix, a data frame or a sparse `Matrix`. With
@@ -59,6 +68,7 @@
 #' @param downweight `NULL`, or a rule from [bias_term()] that lowers the weight of isolated rows.
 #' @param scale `TRUE` for robust scaling, `"sd"` for the mean and standard deviation, or `FALSE`.
 #' @param intercept `"free"`, or `"penalised"` to add half its square to the objective.
+#' @param probability `TRUE` to calibrate class probabilities, which takes five more fits.
 #' @param solver `"auto"`, `"smo"`, `"newton"`, `"clipdcd"` or `"adam"`.
 #' @param control Tolerances and limits from [svm_control()].
 #' @param threads A whole number. `NULL` takes what [parallelly::availableCores()] allows. Results
@@ -107,7 +117,7 @@ sturdy_svm.formula <- function(formula, data = NULL, ..., weights = NULL, subset
 #' @export
 sturdy_svm.default <- function(x, y, ..., loss = NULL, kernel = kernel_rbf(), cost = NULL,
                                weights = NULL, class_weights = NULL, downweight = NULL,
-                               scale = TRUE, intercept = "free",
+                               scale = TRUE, intercept = "free", probability = FALSE,
                                solver = "auto", control = svm_control(),
                                threads = NULL, task = NULL, subset = NULL, na.action = NULL) {
   check_svm_dots(...)

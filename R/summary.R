@@ -38,6 +38,7 @@ print.sturdy_svm <- function(x, ...) {
     Downweight = if (!is.null(x$downweight)) {
       paste(format(x$downweight), "flags", count_of(sum(x$bias$flagged), "row"))
     },
+    Predicts = if (!is.null(x$calibration)) "calibrated probabilities",
     Intercept = if (x$intercept != "free") x$intercept,
     `Scale of y` = if (x$task == "regression") format(x$y_scale, digits = 3L),
     Data = paste(count_of(length(x$y), "row"), count_of(length(x$blueprint$features), "feature"),

@@ -36,6 +36,7 @@ svm_spec <- function(...) {
     scale = spec$scale,
     solver = check_choice(spec$solver, c("auto", "smo", "newton", "clipdcd", "adam"), "solver"),
     intercept = check_intercept(spec$intercept, spec$solver, "intercept" %in% names(given)),
+    probability = check_flag(spec$probability, "probability"),
     control = check_class(spec$control, "sturdy_control", "made by svm_control()", "control"),
     threads = resolve_threads(spec$threads),
     task = spec$task
@@ -48,6 +49,7 @@ settle_spec <- function(spec, design) {
   spec$loss <- spec$loss %||% default_loss(design$task)
   spec$kernel <- resolve_kernel(spec$kernel, ncol(design$x))
   spec$cost <- spec$cost %||% if (design$task == "regression") 3 else 1
+  if (spec$probability) check_probability_task(design$task)
   check_solver(spec$solver, spec$loss, design$task)
   spec
 }

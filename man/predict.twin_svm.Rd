@@ -13,8 +13,8 @@
 precomputed kernel, the kernel between the new rows and all the rows given to the fit. If
 missing, the fitted values are returned.}
 
-\item{type}{\code{"response"} for numbers in the response's units or classes, or \code{"decision"} for a
-classifier's decision values.}
+\item{type}{\code{"response"} for numbers in the response's units or classes, \code{"decision"} for a
+classifier's decision values, or \code{"prob"} for a fit with \code{probability = TRUE}.}
 
 \item{...}{Must be empty.}
 
@@ -25,7 +25,8 @@ classifier's decision values.}
 \value{
 A numeric vector or a factor with one value per row. A positive decision value means the
 second level. With more than two classes the decision values are a matrix with a column for
-each pair, named \code{"first/second"}.
+each pair, named \code{"first/second"}. Probabilities are a matrix with a column for each class, in
+the order of the levels.
 }
 \description{
 Columns are matched by name and factor levels by label. A row with \code{NA}, or with a level that the

@@ -29,6 +29,7 @@ sturdy_svm(x, ...)
   downweight = NULL,
   scale = TRUE,
   intercept = "free",
+  probability = FALSE,
   solver = "auto",
   control = svm_control(),
   threads = NULL,
@@ -75,6 +76,8 @@ for weights in inverse proportion to the classes' sizes.}
 \item{scale}{\code{TRUE} for robust scaling, \code{"sd"} for the mean and standard deviation, or \code{FALSE}.}
 
 \item{intercept}{\code{"free"}, or \code{"penalised"} to add half its square to the objective.}
+
+\item{probability}{\code{TRUE} to calibrate class probabilities, which takes five more fits.}
 
 \item{solver}{\code{"auto"}, \code{"smo"}, \code{"newton"}, \code{"clipdcd"} or \code{"adam"}.}
 
@@ -144,6 +147,17 @@ no longer move the fit, which is near the optimum but not at it. Its batches fol
 
 A robust loss has several local minima. The fit starts from a convex one that ignores rows of
 high leverage and, in classification, suspect labels.
+}
+
+\section{Probabilities}{
+
+With \code{probability = TRUE}, a sigmoid is fitted to each pair of classes' decision values from
+five-fold cross-validation, and the pairs are coupled into one probability per class. The folds
+are random: \code{\link[=set.seed]{set.seed()}} reproduces them. The predicted class is then the most probable one, so
+\code{class_weights} shape the boundary but no longer move it towards a class.
+
+The sigmoid allows for labels flipped at random or among the most confident rows. As far as the
+data show such flips, the probabilities are those of the true label, not of the recorded one.
 }
 
 \examples{

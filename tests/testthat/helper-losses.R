@@ -62,3 +62,52 @@ loss_cases <- function() {
     )
   )
 }
+
+# A small weighted problem with a few wrong responses, and its Gaussian kernel matrix.
+loss_problem <- function(task, n = 50L, seed = 1L) {
+  withr::local_seed(seed)
+  x <- matrix(rnorm(2L * n), n)
+  signal <- sin(2 * x[, 1L]) + x[, 2L] / 2 + rnorm(n, sd = 0.3)
+  regression <- task == "regression"
+  y <- if (regression) add_outliers(signal, 0.1, c(3, 6)) else flip_labels(sign(signal), 0.1)
+  list(
+    x = x, y = y, task = task, weights = runif(n, 0.5, 1.5), cost = 2,
+    sign = if (regression) rep(1, n) else -y, gram = unname(exp(-0.5 * as.matrix(dist(x))^2))
+  )
+}
+
+fit_problem <- function(problem, loss, ..., tolerance = 1e-6) {
+  sturdy_svm(
+    problem$x, problem$y,
+    loss = loss, kernel = kernel_rbf(0.5), cost = problem$cost, weights = problem$weights,
+    scale = FALSE, task = problem$task, control = svm_control(tolerance = tolerance), threads = 1,
+    ...
+  )
+}
+
+# A fit's coefficient for every row, its intercept, f and the loss's argument, from the true kernel.
+fit_state <- function(fit, problem) {
+  beta <- numeric(length(problem$y))
+  beta[fit$support] <- coef(fit)
+  intercept <- fit$machines[[1L]]$intercept
+  f <- drop(problem$gram %*% beta) + intercept
+  list(beta = beta, intercept = intercept, f = f, v = problem$sign * (f - problem$y))
+}
+
+fit_objective <- function(fit, problem, value) {
+  state <- fit_state(fit, problem)
+  sum(state$beta * (state$f - state$intercept)) / 2 +
+    (fit$intercept == "penalised") * state$intercept^2 / 2 +
+    problem$cost * sum(problem$weights * value(state$v))
+}
+
+# How far a fit is from stationary. Each coefficient must be minus its row's cost times a slope that
+# the loss has within `reach` of the row's argument, and together they must balance the intercept.
+stationarity_error <- function(fit, problem, value, reach) {
+  state <- fit_state(fit, problem)
+  slope <- function(v) (value(v + 1e-7) - value(v - 1e-7)) / 2e-7
+  slopes <- lapply(c(-reach, 0, reach), function(shift) slope(state$v + shift))
+  implied <- -state$beta * problem$sign / (problem$cost * problem$weights)
+  balance <- sum(state$beta) - (fit$intercept == "penalised") * state$intercept
+  max(do.call(pmin, slopes) - implied, implied - do.call(pmax, slopes), abs(balance) / nobs(fit))
+}

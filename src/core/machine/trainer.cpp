@@ -44,6 +44,10 @@ Machine Trainer::finish() {
   for (const LossPoint& point : evaluate(*loss_, problem_, solution)) {
     machine.trust.push_back(std::min(1.0, point.weight / full));
   }
+  // A two-sided loss also lets go of rows far beyond the margin, but those are not in doubt.
+  for (Index i = 0; context_.classification && i < problem_.size(); ++i) {
+    if (machine.decision[i] * problem_.target[i] > 1) machine.trust[i] = 1;
+  }
   return machine;
 }
 
