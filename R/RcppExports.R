@@ -61,6 +61,14 @@ native_online_predict <- function(fit, x, threads) {
     .Call(`_sturdysvm_native_online_predict`, fit, x, threads)
 }
 
+native_fit_sigmoids <- function(decisions, labels, classes, weights, threads) {
+    .Call(`_sturdysvm_native_fit_sigmoids`, decisions, labels, classes, weights, threads)
+}
+
+native_couple <- function(decisions, calibration, classes, threads) {
+    .Call(`_sturdysvm_native_couple`, decisions, calibration, classes, threads)
+}
+
 native_instruction_sets <- function() {
     .Call(`_sturdysvm_native_instruction_sets`)
 }

@@ -12,8 +12,8 @@
 \item{newdata}{A data frame, matrix or sparse \code{Matrix} with the model's predictors. If missing,
 the \link[=fitted.online_svm]{fitted values} are returned.}
 
-\item{type}{\code{"response"} for numbers in the response's units or classes, or \code{"decision"} for a
-classifier's decision values.}
+\item{type}{\code{"response"} for numbers in the response's units or classes, \code{"decision"} for a
+classifier's decision values, or \code{"prob"} for a fit with \code{probability = TRUE}.}
 
 \item{...}{Must be empty.}
 

@@ -188,6 +188,33 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// native_fit_sigmoids
+Rcpp::NumericMatrix native_fit_sigmoids(const Rcpp::NumericMatrix& decisions, const std::vector<int>& labels, int classes, const std::vector<double>& weights, int threads);
+RcppExport SEXP _sturdysvm_native_fit_sigmoids(SEXP decisionsSEXP, SEXP labelsSEXP, SEXP classesSEXP, SEXP weightsSEXP, SEXP threadsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type decisions(decisionsSEXP);
+    Rcpp::traits::input_parameter< const std::vector<int>& >::type labels(labelsSEXP);
+    Rcpp::traits::input_parameter< int >::type classes(classesSEXP);
+    Rcpp::traits::input_parameter< const std::vector<double>& >::type weights(weightsSEXP);
+    Rcpp::traits::input_parameter< int >::type threads(threadsSEXP);
+    rcpp_result_gen = Rcpp::wrap(native_fit_sigmoids(decisions, labels, classes, weights, threads));
+    return rcpp_result_gen;
+END_RCPP
+}
+// native_couple
+Rcpp::NumericMatrix native_couple(const Rcpp::NumericMatrix& decisions, const Rcpp::NumericMatrix& calibration, int classes, int threads);
+RcppExport SEXP _sturdysvm_native_couple(SEXP decisionsSEXP, SEXP calibrationSEXP, SEXP classesSEXP, SEXP threadsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type decisions(decisionsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type calibration(calibrationSEXP);
+    Rcpp::traits::input_parameter< int >::type classes(classesSEXP);
+    Rcpp::traits::input_parameter< int >::type threads(threadsSEXP);
+    rcpp_result_gen = Rcpp::wrap(native_couple(decisions, calibration, classes, threads));
+    return rcpp_result_gen;
+END_RCPP
+}
 // native_instruction_sets
 std::vector<std::string> native_instruction_sets();
 RcppExport SEXP _sturdysvm_native_instruction_sets() {
@@ -308,6 +335,8 @@ static const R_CallMethodDef CallEntries[] = {
     {"_sturdysvm_native_vote", (DL_FUNC) &_sturdysvm_native_vote, 2},
     {"_sturdysvm_native_online_learn", (DL_FUNC) &_sturdysvm_native_online_learn, 4},
     {"_sturdysvm_native_online_predict", (DL_FUNC) &_sturdysvm_native_online_predict, 3},
+    {"_sturdysvm_native_fit_sigmoids", (DL_FUNC) &_sturdysvm_native_fit_sigmoids, 5},
+    {"_sturdysvm_native_couple", (DL_FUNC) &_sturdysvm_native_couple, 4},
     {"_sturdysvm_native_instruction_sets", (DL_FUNC) &_sturdysvm_native_instruction_sets, 0},
     {"_sturdysvm_native_use_instruction_set", (DL_FUNC) &_sturdysvm_native_use_instruction_set, 1},
     {"_sturdysvm_native_wild_index_periods", (DL_FUNC) &_sturdysvm_native_wild_index_periods, 4},

@@ -58,15 +58,19 @@ test_that("probabilities sum to 1, decide the class, and follow set.seed alone",
 
 test_that("probabilities are near the truth despite flipped labels", {
   withr::local_seed(4)
-  train <- simulate_clouds(2000, center = 1)
   test <- simulate_clouds(1000, center = 1)
   truth <- plogis(2 * (test$x1 + test$x2))
   for (share in c(0, 0.25)) {
-    fit <- sturdy_svm(
-      train[1:2], flip_labels(train$y, share),
-      kernel = kernel_linear(), probability = TRUE, threads = 1
-    )
-    expect_lt(mean(abs(predict(fit, test, type = "prob")[, "positive"] - truth)), 0.02 + share / 4)
+    errors <- replicate(4L, {
+      train <- simulate_clouds(1500, center = 1)
+      fit <- sturdy_svm(
+        train[1:2], flip_labels(train$y, share),
+        kernel = kernel_linear(), probability = TRUE, threads = 1
+      )
+      mean(abs(predict(fit, test, type = "prob")[, "positive"] - truth))
+    })
+    # A curve fitted to the recorded labels would be off by about 0.2 when a quarter are flipped.
+    expect_lt(mean(errors), 0.02 + share / 4)
   }
 })
 

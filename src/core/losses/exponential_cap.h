@@ -21,7 +21,10 @@ struct ExponentialCap {
     if (h == 0) return {0, top, 0};
     const double e = std::sqrt(2 * h);
     const double decay = std::exp(-a * e);
-    return {lambda * (1 - (1 + a * e) * decay), top * decay, -a * top * decay / e};
+    // The closed form cancels near zero, so its series takes over there.
+    const double t = a * e;
+    const double rise = t < 1e-3 ? t * t * (0.5 - t / 3 + t * t / 8) : 1 - (1 + t) * decay;
+    return {lambda * rise, top * decay, -a * top * decay / e};
   }
 };
 

@@ -14,13 +14,15 @@ constexpr double kLeastProbability = 1e-7;
 constexpr Index kRowsPerTask = 256;
 
 // The minimum of p' Q p over sum(p) = 1 is in proportion to the solution of (Q + 1) p = 1.
-Doubles couple_row(const PairDecisions& decisions, const std::vector<Sigmoid>& sigmoids, Index row) {
+Doubles couple_row(const PairDecisions& decisions, const std::vector<Sigmoid>& sigmoids,
+                   Index row) {
   const Index size = decisions.classes;
   Doubles system(size * size, 1);
   for (Index a = 0, pair = 0; a < size; ++a) {
     for (Index b = a + 1; b < size; ++b, ++pair) {
-      const double second = std::clamp(sigmoids[pair](decisions.values[pair * decisions.rows + row]),
-                                       kLeastProbability, 1 - kLeastProbability);
+      const double second =
+          std::clamp(sigmoids[pair](decisions.values[pair * decisions.rows + row]),
+                     kLeastProbability, 1 - kLeastProbability);
       system[a * size + a] += second * second;
       system[b * size + b] += (1 - second) * (1 - second);
       system[a * size + b] -= second * (1 - second);
@@ -51,7 +53,8 @@ std::vector<Sigmoid> fit_sigmoids(const PairDecisions& decisions, const std::vec
     std::vector<LabelledDecision> rows;
     for (const Index label : {pairs[pair].first, pairs[pair].second}) {
       for (const Index i : members[label]) {
-        rows.push_back({decisions.values[pair * decisions.rows + i], label == pairs[pair].second, weights[i]});
+        rows.push_back(
+            {decisions.values[pair * decisions.rows + i], label == pairs[pair].second, weights[i]});
       }
     }
     sigmoids[pair] = fit_sigmoid(std::move(rows));

@@ -75,12 +75,14 @@ std::vector<Bin> make_bins(std::vector<LabelledDecision>& rows) {
 
 // 1 when both classes are predicted equally often, and 0 when one never is.
 double balance(const std::vector<LabelledDecision>& rows) {
-  const auto second = std::count_if(rows.begin(), rows.end(), [](const auto& row) { return row.decision > 0; });
+  const auto second =
+      std::count_if(rows.begin(), rows.end(), [](const auto& row) { return row.decision > 0; });
   const double share = static_cast<double>(second) / static_cast<double>(rows.size());
   return 2 * std::sqrt(share * (1 - share));
 }
 
-void add_kind(const Doubles& reaches, const Doubles& rates, double prior, std::vector<Noise>& models) {
+void add_kind(const Doubles& reaches, const Doubles& rates, double prior,
+              std::vector<Noise>& models) {
   const Index first = size_of(models);
   double total = 0;
   for (const double reach : reaches) {
@@ -104,9 +106,12 @@ std::vector<Noise> noise_models(double balance) {
 Expansion expand(const std::vector<Bin>& bins, const Noise& noise, const Curve& at) {
   constexpr double kLeast = 1e-9;
   Expansion sum{
-      (at.log_slope * at.log_slope / kLogSlopeVariance + at.offset * at.offset / kOffsetVariance) / 2,
+      (at.log_slope * at.log_slope / kLogSlopeVariance + at.offset * at.offset / kOffsetVariance) /
+          2,
       {at.log_slope / kLogSlopeVariance, at.offset / kOffsetVariance},
-      1 / kLogSlopeVariance, 0, 1 / kOffsetVariance};
+      1 / kLogSlopeVariance,
+      0,
+      1 / kOffsetVariance};
   const double slope = std::exp(at.log_slope);
   for (const Bin& bin : bins) {
     const double rate = std::max(bin.rank < noise.reach ? noise.rate : 0, kLeast);

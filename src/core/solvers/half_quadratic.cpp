@@ -50,6 +50,8 @@ class HalfQuadratic final : public Solver {
         weighted.cost[i] = problem.cost[i] * full * share;
       }
       if (count == 0 && accuracy <= tolerance) return status;
+      // Weights that waited under a rougher accuracy may still hide a descent.
+      const bool current = accuracy <= tolerance;
       const double drift = std::sqrt(squares / static_cast<double>(problem.size()));
       accuracy = std::max(tolerance, std::min(accuracy, TUNE(hq1, 2) * drift));
       // A rough solution may not be a descent.
@@ -67,7 +69,8 @@ class HalfQuadratic final : public Solver {
           trace.push_back(reached);
           break;
         }
-        if (accuracy <= tolerance) return status;
+        if (current) return status;
+        if (accuracy <= tolerance) break;
         accuracy = std::max(tolerance, accuracy / 4);
       }
     }
