@@ -47,6 +47,8 @@ std::vector<Model> train(const Space& space, const Response& response, const Los
       // A robust loss would follow one local minimum along the path, and a single fit find another.
       if (!trainer || !trainer->is_convex()) {
         trainer = make_trainer(part ? *part : space, response, rows[m], loss, settings);
+      } else {
+        trainer->rescale_costs(costs[c] / costs[c - 1]);
       }
       models[c][m] = trainer->fit(costs[c]);
     }

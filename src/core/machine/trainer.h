@@ -25,6 +25,7 @@ class Trainer {
  public:
   virtual ~Trainer() = default;
   virtual Machine fit(double cost) = 0;
+  void rescale_costs(double ratio) { solver_->rescale_costs(ratio); }
   bool is_convex() const { return loss_->is_convex(); }
 
  protected:

@@ -1,10 +1,14 @@
 #include "core/solvers/block_smo.h"
 
+#include "core/solvers/momentum.h"
+
 namespace sturdy {
 namespace {
 
 // Stands in for the curvature along a flat direction, as between duplicate rows.
 constexpr double kFlattest = 1e-12;
+// Steps between two jumps of the momentum.
+constexpr Index kBurst = 192;
 
 // The coefficient after a step of `length`, landing exactly on the piece's end if it gets there.
 double advance(double coef, const Piece& piece, double length) {
@@ -17,9 +21,19 @@ template <typename T>
 Index BlockSmo<T>::solve(const KernelMatrix& kernel, Block& block, bool penalised, double tolerance,
                          Index max_steps) {
   load(kernel, block, penalised);
-  simd::Extremes extremes = simd::loops<T>().step_and_scan(slopes(), 0, row(0), 0, row(0));
+  const auto scan = [&] { return simd::loops<T>().step_and_scan(slopes(), 0, row(0), 0, row(0)); };
+  simd::Extremes extremes = scan();
+  Momentum<T> momentum(
+      {row(0), stride_, penalised, rising_, falling_, block.sums, change_.data(), block.coef});
   Index steps = 0;
   for (; steps < max_steps; ++steps) {
+    if (!block.by_gain && steps > 0 && steps % kBurst == 0) {
+      momentum.jump();
+      for (Index i = 0; i < size_of(block.rows); ++i) {
+        if (rising_[i].slope == falling_[i].slope) refresh(block, i);
+      }
+      extremes = scan();
+    }
     if (!(SlopeRange{extremes.lowest_rise, extremes.highest_fall}.gap(penalised) > tolerance))
       break;
     if (penalised && block.by_gain) extremes = largest_gain(block, extremes);

@@ -1,12 +1,16 @@
 #include "core/solvers/dual_solver.h"
 
 #include <numeric>
+#include <utility>
 
 #include "core/solvers/working_set.h"
 #include "core/tune.h"
 
 namespace sturdy {
 namespace {
+
+constexpr Index kLargestSet = 1280;
+constexpr Index kNewcomers = 256;  // at least, in each working set
 
 double total(const Doubles& values) { return std::accumulate(values.begin(), values.end(), 0.0); }
 
@@ -33,11 +37,25 @@ void balance(const Piecewise& loss, const Problem& problem, const Doubles& sums,
   }
 }
 
+Indices free_positions(const ActiveSet& active) {
+  Indices positions;
+  for (Index p = 0; p < active.size() && size_of(positions) < kLargestSet; ++p) {
+    if (active.is_free(p)) positions.push_back(p);
+  }
+  return positions;
+}
+
 }  // namespace
 
 void DualSolver::start_from(const Doubles& coef, double intercept) {
   KernelSolver::start_from(coef, intercept);
   at_bound_.clear();
+}
+
+// Once bounds hold the coefficients, the free ones too grow about in step with the cost.
+void DualSolver::rescale_costs(double ratio) {
+  stretched_ = std::find(at_bound_.begin(), at_bound_.end(), 1) != at_bound_.end();
+  if (stretched_) stretch(ratio);
 }
 
 Status DualSolver::minimise(const Loss& loss, const Problem& problem, double tolerance,
@@ -89,11 +107,19 @@ double DualSolver::descend(const Piecewise& loss, const Problem& problem, double
       moved = true;
       continue;
     }
-    const Index size = TUNE(q, 512);
+    if (std::exchange(stretched_, false)) {
+      // Stretching has scaled f too. The free rows alone can put most of that right.
+      positions = free_positions(active);
+      if (!positions.empty()) solve_block(loss, problem, active, positions, middle, gap / 10);
+      continue;
+    }
+    // Free rows that are split between sets converge slowly, so the set grows to hold them.
+    const Index size =
+        std::clamp<Index>(simd::padded(size_of(positions) + kNewcomers), TUNE(q, 512), kLargestSet);
     range = {middle - gap / 2, middle + gap / 2};
     const double reach = TUNE(shrink, 0.5) * gap;
     if (active.size() > size / 4) active.shrink({middle - reach, middle + reach}, positions);
-    positions.resize(std::min<Index>(size_of(positions), size * TUNE(keep, 0.5)));
+    positions.resize(std::min<Index>(size_of(positions), size - kNewcomers));
     positions = choose_working_set(active, range, std::move(positions), size);
     const bool whole = size_of(positions) == active.size();
     const double goal = std::max(tolerance * TUNE(floor, 0.7),
@@ -119,7 +145,7 @@ bool DualSolver::solve_block(const Piecewise& loss, const Problem& problem, Acti
   const Doubles before = block.coef;
   const bool penalised = problem.penalised_intercept;
   const auto steps =
-      static_cast<Index>(std::min(TUNE(steps, 20) * 512.0, max_iterations_ - iterations_));
+      static_cast<Index>(std::min(TUNE(steps, 100) * 512.0, max_iterations_ - iterations_));
   iterations_ +=
       static_cast<double>(precision_ == Precision::kSingle
                               ? single_.solve(kernel_, block, penalised, tolerance, steps)

@@ -19,6 +19,7 @@ class DualSolver final : public KernelSolver {
   Status minimise(const Loss& loss, const Problem& problem, double tolerance,
                   Doubles& trace) override;
   void start_from(const Doubles& coef, double intercept) override;
+  void rescale_costs(double ratio) override;
 
  private:
   void make_feasible(const Piecewise& loss, const Problem& problem);
@@ -31,6 +32,7 @@ class DualSolver final : public KernelSolver {
   BlockSmo<float> single_;
   BlockSmo<double> double_;
   std::vector<char> at_bound_;
+  bool stretched_ = false;
 };
 
 }  // namespace sturdy

@@ -20,6 +20,7 @@ class HalfQuadratic final : public Solver {
     convex_->start_from(coef, intercept);
   }
   void rescale(double ratio) override { convex_->rescale(ratio); }
+  void rescale_costs(double ratio) override { convex_->rescale_costs(ratio); }
 
   Status minimise(const Loss& loss, const Problem& problem, double tolerance,
                   Doubles& trace) override {

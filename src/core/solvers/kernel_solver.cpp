@@ -63,6 +63,13 @@ void KernelSolver::shift(const Doubles& change) {
   add_rounding(kernel_.single_precision_error(moved, gather(change, moved)));
 }
 
+void KernelSolver::stretch(double ratio) {
+  for (double& coef : solution_.coef) coef *= ratio;
+  for (double& sum : solution_.sums) sum *= ratio;
+  rounding_ *= ratio;
+  update_norm();
+}
+
 void KernelSolver::update_norm() {
   const Doubles& coef = solution_.coef;
   solution_.squared_norm =

@@ -24,6 +24,8 @@ class KernelSolver : public Solver {
   void switch_to_double();
   // Adds `change` to the coefficients, and its effect to the sums.
   void shift(const Doubles& change);
+  // Multiplies the coefficients and their sums.
+  void stretch(double ratio);
   void update_norm();
   bool has_budget() const { return iterations_ < max_iterations_; }
 

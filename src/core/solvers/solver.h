@@ -49,6 +49,8 @@ class Solver {
   virtual void start_from(const Doubles& coef, double intercept) = 0;
   // The targets are about to be multiplied by `ratio`: a solver may adjust its start.
   virtual void rescale(double /*ratio*/) {}
+  // The same for all the costs.
+  virtual void rescale_costs(double /*ratio*/) {}
 };
 
 // The loss at each row of a solution.
