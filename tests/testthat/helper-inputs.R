@@ -86,8 +86,4 @@ with_groups <- function(data) {
   data
 }
 
-expect_refusal <- function(code, kind, pattern = NULL) {
-  testthat::expect_error(code, pattern, class = paste0("sturdysvm_error_", kind))
-}
-
 named_interfaces <- c("formula", "frame")

@@ -13,7 +13,7 @@ tracked_weights <- function(...) weights(suppressMessages(track_index(...)))
 
 quiet_backtest <- function(...) suppressMessages(backtest_index(...))
 
-expect_refusal <- function(code, kind, pattern) {
+expect_refusal <- function(code, kind, pattern = ".") {
   error <- testthat::expect_error(code, class = paste0("sturdysvm_error_", kind))
   testthat::expect_match(gsub("\\s+", " ", conditionMessage(error)), pattern)
 }
