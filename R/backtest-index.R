@@ -10,8 +10,9 @@
 #' may carry it past them until the next one.
 #'
 #' A stock with no price on the day of the trade is neither bought nor sold, and money meant for it
-#' stays in cash. A stock in `include` is held whenever it can be bought. Returns are used as given,
-#' so a bad tick in a holding shows in the results.
+#' stays in cash. With a `lag`, a holding that is suspended in the meantime can take the portfolio
+#' past `k` stocks. A stock in `include` is held whenever it can be bought. Returns are used as
+#' given, so a bad tick in a holding shows in the results.
 #'
 #' Windows are fitted on the workers of your [future::plan()], if you have set one. With a turnover
 #' limit or penalty each depends on the last, so they run in turn. Long runs show progress in an
@@ -64,6 +65,7 @@ backtest_index <- function(x, index, k, window, rebalance, input = "returns", me
   periods_per_year <- periods_per_year %||% infer_periods_per_year(market$dates)
 
   history <- run_backtest(market, decisions, plan, options, threads)
+  report_gaps(market$values)
   report_cleaned(history$cleaned)
   settings <- list(
     format = fit_format, input = input, named = market$named, method = options$method,

@@ -48,7 +48,8 @@ parse_times <- function(values, where) {
   if (length(unread) > 0L) {
     stop_sturdy("dates", c(
       "{where} has {.val {unread[1L]}}, which is not a date in the ISO form 2024-01-31.",
-      i = "Convert it with {.fn as.Date}, as in {.code as.Date(dates, format = \"%d/%m/%Y\")}."
+      i = "Remove any row that is not data. Convert other dates with {.fn as.Date} and their
+           {.arg format}: {.val %d/%m/%Y} reads 31/01/2024, and {.val %m/%d/%Y} reads 01/31/2024."
     ))
   }
   times

@@ -1,7 +1,9 @@
 # A market is list(values, index, dates, named): simple returns, oldest first, a column per stock.
 
 as_market <- function(x, index, input, arg = "x") {
-  market <- join_index(as_series_table(x, arg), index, input, arg)
+  table <- as_series_table(x, arg)
+  if (length(table$values) == 0L) stop_sturdy("data", "{.arg {arg}} has no prices or returns.")
+  market <- join_index(table, index, input, arg)
   if (ncol(market$values) == 0L) stop_sturdy("data", "{.arg {arg}} has no column for a stock.")
   # A table merged from two calendars has such rows.
   unknown <- is.na(market$index)

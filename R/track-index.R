@@ -110,6 +110,7 @@ track_index <- function(x, index, k, input = "returns", method = "swap", ..., th
   status <- stats::setNames(selection$status, stocks)
   check_included(status, options$include)
   report_set_aside(status)
+  report_gaps(market$values, !stocks %in% names(set_aside(status)))
   report_cleaned(selection$cleaned)
   structure(
     list(
@@ -146,6 +147,14 @@ report_set_aside <- function(status) {
   if (length(aside) > 0L) {
     inform_sturdy("set_aside", "{length(aside)} stock{?s} cannot be bought:
                                 {describe_aside(aside)}.")
+  }
+}
+
+report_gaps <- function(returns, stocks = TRUE) {
+  gaps <- if (anyNA(returns)) colSums(is.na(returns))[stocks]
+  if (any(gaps > 0L)) {
+    inform_sturdy("gaps", "Took {sum(gaps)} missing return{?s} in {sum(gaps > 0L)} stock{?s} to mean
+                           no trading (most in {.field {names(which.max(gaps))}}).")
   }
 }
 

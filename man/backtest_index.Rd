@@ -79,8 +79,9 @@ if that is given. Later ones take the drifted weights as \code{current}, so \cod
 may carry it past them until the next one.
 
 A stock with no price on the day of the trade is neither bought nor sold, and money meant for it
-stays in cash. A stock in \code{include} is held whenever it can be bought. Returns are used as given,
-so a bad tick in a holding shows in the results.
+stays in cash. With a \code{lag}, a holding that is suspended in the meantime can take the portfolio
+past \code{k} stocks. A stock in \code{include} is held whenever it can be bought. Returns are used as
+given, so a bad tick in a holding shows in the results.
 
 Windows are fitted on the workers of your \code{\link[future:plan]{future::plan()}}, if you have set one. With a turnover
 limit or penalty each depends on the last, so they run in turn. Long runs show progress in an

@@ -123,7 +123,10 @@ test_that("only members of the universe are held", {
 test_that("the length of a year follows from the dates", {
   every <- function(days) run(transform(prices, date = date[1] + days * 1:200))$periods_per_year
   expect_equal(c(run()$periods_per_year, every(1), every(7), every(30)), c(252, 365, 52, 12))
-  expect_message(backtest_index(prices[-1], "index", 5, 150, 50, "prices"), "assume 252")
+  expect_message(
+    expect_message(backtest_index(prices[-1], "index", 5, 150, 50, "prices"), "assume 252"),
+    "missing returns in 4 stocks"
+  )
 })
 
 test_that("results print, and tidy into tables", {

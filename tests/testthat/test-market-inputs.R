@@ -104,7 +104,7 @@ test_that("what is not a price is refused by column", {
   expect_refusal(from_prices(prices, stocks), "data", "15 series")
   expect_refusal(from_prices(prices[1:2]), "data", "no column for a stock")
   expect_refusal(from_prices(prices[1:5, ]), "data", "4 periods")
-  expect_refusal(from_prices(prices[0, ]), "data", "0 periods")
+  expect_refusal(from_prices(prices[0, ]), "data", "no prices or returns")
   expect_refusal(from_prices(stocks, rep(100, 100)), "data", "same return")
   expect_refusal(from_prices(list(1, 2)), "argument", "`x`")
 })
@@ -114,7 +114,10 @@ test_that("a stock that cannot be traded is not bought", {
   prices[95:100, top[1]] <- NA
   prices[1:70, top[2]] <- NA
   prices[40:44, top[3]] <- NA
-  expect_message(fit <- track_index(prices, "index", 5, "prices"), "not trading")
+  expect_message(
+    expect_message(fit <- track_index(prices, "index", 5, "prices"), "not trading"),
+    "5 missing returns in 1 stock"
+  )
   expect_equal(unname(fit$status[top]), c("not trading", "short history", "candidate"))
   expect_equal(unname(weights(fit)[top] > 0), c(FALSE, FALSE, TRUE))
   expect_gt(from_prices(prices, min_history = 0.2)[[top[2]]], 0)
