@@ -140,49 +140,6 @@ check_included <- function(status, include) {
   }
 }
 
-set_aside <- function(status) status[!status %in% c("candidate", "excluded")]
-
-report_set_aside <- function(status) {
-  aside <- set_aside(status)
-  if (length(aside) > 0L) {
-    inform_sturdy("set_aside", "{length(aside)} stock{?s} cannot be bought:
-                                {describe_aside(aside)}.")
-  }
-}
-
-report_gaps <- function(returns, stocks = TRUE) {
-  gaps <- if (anyNA(returns)) colSums(is.na(returns))[stocks]
-  if (any(gaps > 0L)) {
-    inform_sturdy("gaps", "Took {sum(gaps)} missing return{?s} in {sum(gaps > 0L)} stock{?s} to mean
-                           no trading (most in {.field {names(which.max(gaps))}}).")
-  }
-}
-
-describe_aside <- function(status) {
-  shown <- utils::head(sprintf("%s (%s)", names(status), status), 5L)
-  toString(c(shown, if (length(status) > 5L) "..."))
-}
-
-report_cleaned <- function(cleaned) {
-  if (nrow(cleaned) > 0L) {
-    # Most real data give this message, and cli markup would take longer than a small fit.
-    rlang::inform(
-      sprintf("Estimation ignored %s.\nSee `$cleaned` in the result.", describe_cleaned(cleaned)),
-      class = condition_class("message", "cleaned")
-    )
-  }
-}
-
-describe_cleaned <- function(cleaned) {
-  worst <- which.max(abs(cleaned$return))
-  sprintf(
-    "%d wild return%s (the largest: %s, %+.0f%%, %s %s)",
-    nrow(cleaned), if (nrow(cleaned) > 1L) "s" else "", cleaned$stock[worst],
-    100 * cleaned$return[worst], if (is.object(cleaned$date)) "on" else "in period",
-    format(cleaned$date[worst])
-  )
-}
-
 # A column of returns per column of weights. A holding with no return earns nothing.
 portfolio_returns <- function(returns, weights) {
   held <- rowSums(weights != 0) > 0L

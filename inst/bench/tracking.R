@@ -55,6 +55,11 @@ own_weights <- function(x, index, k) {
   stats::weights(suppressMessages(sturdysvm::track_index(x, index, k, method = method)))
 }
 
+# The first call of a session also loads code, which is no part of the timings.
+warm_up <- simulate_market(10, 50, bad_ticks = 1, seed = 1)
+invisible(suppressMessages(track_index(warm_up, "index", 3, "prices")))
+invisible(loadNamespace("sparseIndexTracking"))
+
 results <- NULL
 for (set in option("sets", names(scored_files))) {
   data <- split_returns(read_returns(scored_files[[set]], data_folder), option("split", "test"))

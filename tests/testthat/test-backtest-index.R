@@ -125,7 +125,7 @@ test_that("the length of a year follows from the dates", {
   expect_equal(c(run()$periods_per_year, every(1), every(7), every(30)), c(252, 365, 52, 12))
   expect_message(
     expect_message(backtest_index(prices[-1], "index", 5, 150, 50, "prices"), "assume 252"),
-    "missing returns in 4 stocks"
+    "no trading"
   )
 })
 

@@ -116,7 +116,7 @@ test_that("a stock that cannot be traded is not bought", {
   prices[40:44, top[3]] <- NA
   expect_message(
     expect_message(fit <- track_index(prices, "index", 5, "prices"), "not trading"),
-    "5 missing returns in 1 stock"
+    paste("no trading, for", top[3])
   )
   expect_equal(unname(fit$status[top]), c("not trading", "short history", "candidate"))
   expect_equal(unname(weights(fit)[top] > 0), c(FALSE, FALSE, TRUE))
