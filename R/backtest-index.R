@@ -7,7 +7,8 @@
 #' The first portfolio is chosen after `window` periods. It is bought from cash, or from `current`
 #' if that is given. Later ones take the drifted weights as `current`, so `max_turnover` and
 #' `turnover_penalty` apply to each rebalance. Constraints hold for the portfolio as chosen; drift
-#' may carry it past them until the next one.
+#' may carry it past them until the next one. Set one of the two if you rebalance often: many
+#' portfolios track almost equally well, so a free choice replaces many stocks each time.
 #'
 #' A stock with no price on the day of the trade is neither bought nor sold, and money meant for it
 #' stays in cash. With a `lag`, a holding that is suspended in the meantime can take the portfolio
@@ -47,6 +48,10 @@
 backtest_index <- function(x, index, k, window, rebalance, input = "returns", method = "swap", ...,
                            expanding = FALSE, trading_cost = 0, lag = 0, universe = NULL,
                            periods_per_year = NULL, threads = NULL) {
+  refuse_missing(topic = "backtest_index", c(
+    x = missing(x), index = missing(index), k = missing(k), window = missing(window),
+    rebalance = missing(rebalance)
+  ))
   input <- check_choice(input, c("returns", "prices"))
   plan <- list(
     k = check_count(k),

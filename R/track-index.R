@@ -91,6 +91,7 @@
 #' )
 #' @export
 track_index <- function(x, index, k, input = "returns", method = "swap", ..., threads = NULL) {
+  refuse_missing(c(x = missing(x), index = missing(index), k = missing(k)), "track_index")
   input <- check_choice(input, c("returns", "prices"))
   k <- check_sizes(k)
   threads <- resolve_threads(threads)
@@ -122,6 +123,12 @@ track_index <- function(x, index, k, input = "returns", method = "swap", ..., th
     ),
     class = "sturdy_tracker"
   )
+}
+
+refuse_missing <- function(missing, topic) {
+  if (any(missing)) {
+    stop_sturdy("argument", c("Give {.arg {names(missing)[missing]}}.", i = "See ?{topic}."))
+  }
 }
 
 check_sizes <- function(k) {

@@ -9,10 +9,11 @@
 #'   name, and only the stocks held are needed. `NULL` gives the periods of the fit.
 #' @param input `"returns"` or `"prices"`: what `newdata` holds. `NULL` means as in the fit.
 #' @param ... Must be empty.
-#' @return `weights()` gives a named vector with one weight per stock, most of them zero.
+#' @return `weights()` and `coef()` give a named vector with a weight for every stock.
 #'   `predict()` gives the portfolio's return for each row of `newdata`, in the same order and
-#'   named by date. With prices, the oldest row has no return and gets `NA`. For several `k`, both
-#'   give a matrix with a column for each.
+#'   named by date. With prices, the oldest row has no return and gets `NA`. `fitted()` gives the
+#'   returns in the periods of the fit, and `residuals()` the index's minus those. For several `k`,
+#'   all give a matrix with a column for each.
 #' @examples
 #' prices <- simulate_market(stocks = 30, periods = 200, seed = 1)
 #' fit <- track_index(prices[1:195, ], "index", k = 5, input = "prices")
@@ -29,6 +30,21 @@ weights.sturdy_tracker <- function(object, ...) {
   check_dots_empty(...)
   drop_single_k(object$weights)
 }
+
+#' @rdname tracker_methods
+#' @importFrom stats coef
+#' @export
+coef.sturdy_tracker <- function(object, ...) weights(object, ...)
+
+#' @rdname tracker_methods
+#' @importFrom stats fitted
+#' @export
+fitted.sturdy_tracker <- function(object, ...) predict(object, newdata = NULL, ...)
+
+#' @rdname tracker_methods
+#' @importFrom stats residuals
+#' @export
+residuals.sturdy_tracker <- function(object, ...) unname(object$index) - fitted(object, ...)
 
 #' @rdname tracker_methods
 #' @importFrom stats predict
@@ -98,7 +114,7 @@ drop_single_k <- function(values) {
 #' seen: the error on the periods of the fit is optimistic. The weights are held fixed, as in
 #' [predict()][tracker_methods], and the data are used as given, with no cleaning.
 #'
-#' @param fit A result of [track_index()].
+#' @param fit A result of [track_index()], or of [backtest_index()] with no `x`.
 #' @param x,index The stocks and the index, as in [track_index()]. Without `x`, the periods of the
 #'   fit are used. `index` may be left out if the fit took it from a column.
 #' @param input `"returns"` or `"prices"`. `NULL` means the same as in the fit.
@@ -114,7 +130,8 @@ drop_single_k <- function(values) {
 #' @export
 tracking_error <- function(fit, x = NULL, index = NULL, input = NULL, measure = "sd",
                            periods_per_year = 1) {
-  check_format(check_class(fit, "sturdy_tracker", "a result of track_index()"))
+  wanted <- "a result of track_index() or backtest_index()"
+  check_format(check_class(fit, c("sturdy_tracker", "sturdy_backtest"), wanted))
   measure <- check_choice(measure, c("sd", "rms", "downside"))
   periods_per_year <- check_positive(periods_per_year)
   returns <- tracker_returns(fit, x, index, input)
@@ -132,6 +149,10 @@ tracking_error <- function(fit, x = NULL, index = NULL, input = NULL, measure = 
 
 # Returns list(dates, portfolio, index), for new data or else for the periods of the fit.
 tracker_returns <- function(fit, x, index, input, arg = "x") {
+  if (inherits(fit, "sturdy_backtest")) {
+    if (!is.null(x %||% index)) stop_sturdy("argument", "A backtest takes no new {.arg {arg}}.")
+    return(list(portfolio = cbind(fit$returns$portfolio), index = fit$returns$index))
+  }
   if (is.null(x)) {
     if (!is.null(index)) stop_sturdy("argument", "{.arg index} needs {.arg {arg}}, the stocks.")
     return(list(dates = fit$dates, portfolio = fit$fitted, index = fit$index))

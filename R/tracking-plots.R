@@ -83,8 +83,10 @@ draw_with <- function(draw, defaults, ...) {
 }
 
 draw_lines <- function(x, series, legend, line_type, defaults, ...) {
-  frame <- list(x = range(x), y = range(series), type = "n", xlab = "", las = 1)
-  draw_with(graphics::plot, c(frame[setdiff(names(frame), names(defaults))], defaults), ...)
+  frame <- list(x = range(x), y = range(series), type = "n", xlab = "", xaxt = "n", las = 1)
+  draw_with(graphics::plot, utils::modifyList(frame, defaults), ...)
+  ticks <- pretty(x)
+  graphics::axis(1L, ticks, attr(ticks, "labels") %||% TRUE)
   colours <- tracking_colours[seq_len(ncol(series))]
   for (j in rev(seq_len(ncol(series)))) {
     graphics::lines(x, series[, j], type = line_type, col = colours[j], lwd = 2, pch = 16)
@@ -104,7 +106,7 @@ draw_growth <- function(dates, portfolio, index, ...) {
 draw_weights <- function(holdings, ...) {
   draw_with(graphics::barplot, list(
     height = 100 * holdings$weight, names.arg = holdings$stock, las = 2, ylab = "Weight (%)",
-    col = tracking_colours[["portfolio"]], border = NA, cex.names = 0.8
+    col = tracking_colours[["portfolio"]], border = NA, cex.names = min(0.8, 20 / nrow(holdings))
   ), ...)
 }
 

@@ -18,6 +18,8 @@ select_portfolios <- function(market, k, options, threads) {
       i = "A stock needs a value in the last row, and in {.arg min_history} of all rows."
     ))
   }
+  size <- as.double(min(max(k), sum(candidates)))
+  check_memory(8 * size * (5 * size + 3 * sum(candidates)), "Lower {.arg k}.")
   mandates <- lapply(k, new_mandate, options, candidates, stuck)
   for (mandate in mandates) check_mandate(mandate, options)
 

@@ -76,7 +76,8 @@ until the next rebalance.
 The first portfolio is chosen after \code{window} periods. It is bought from cash, or from \code{current}
 if that is given. Later ones take the drifted weights as \code{current}, so \code{max_turnover} and
 \code{turnover_penalty} apply to each rebalance. Constraints hold for the portfolio as chosen; drift
-may carry it past them until the next one.
+may carry it past them until the next one. Set one of the two if you rebalance often: many
+portfolios track almost equally well, so a free choice replaces many stocks each time.
 
 A stock with no price on the day of the trade is neither bought nor sold, and money meant for it
 stays in cash. With a \code{lag}, a holding that is suspended in the meantime can take the portfolio

@@ -3,10 +3,19 @@
 \name{tracker_methods}
 \alias{tracker_methods}
 \alias{weights.sturdy_tracker}
+\alias{coef.sturdy_tracker}
+\alias{fitted.sturdy_tracker}
+\alias{residuals.sturdy_tracker}
 \alias{predict.sturdy_tracker}
 \title{Weights and returns of a tracking portfolio}
 \usage{
 \method{weights}{sturdy_tracker}(object, ...)
+
+\method{coef}{sturdy_tracker}(object, ...)
+
+\method{fitted}{sturdy_tracker}(object, ...)
+
+\method{residuals}{sturdy_tracker}(object, ...)
 
 \method{predict}{sturdy_tracker}(object, newdata = NULL, input = NULL, ...)
 }
@@ -21,10 +30,11 @@ name, and only the stocks held are needed. \code{NULL} gives the periods of the 
 \item{input}{\code{"returns"} or \code{"prices"}: what \code{newdata} holds. \code{NULL} means as in the fit.}
 }
 \value{
-\code{weights()} gives a named vector with one weight per stock, most of them zero.
+\code{weights()} and \code{coef()} give a named vector with a weight for every stock.
 \code{predict()} gives the portfolio's return for each row of \code{newdata}, in the same order and
-named by date. With prices, the oldest row has no return and gets \code{NA}. For several \code{k}, both
-give a matrix with a column for each.
+named by date. With prices, the oldest row has no return and gets \code{NA}. \code{fitted()} gives the
+returns in the periods of the fit, and \code{residuals()} the index's minus those. For several \code{k},
+all give a matrix with a column for each.
 }
 \description{
 \code{predict()} holds the weights fixed, as if the portfolio were rebalanced every period at no

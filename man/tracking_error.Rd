@@ -14,7 +14,7 @@ tracking_error(
 )
 }
 \arguments{
-\item{fit}{A result of \code{\link[=track_index]{track_index()}}.}
+\item{fit}{A result of \code{\link[=track_index]{track_index()}}, or of \code{\link[=backtest_index]{backtest_index()}} with no \code{x}.}
 
 \item{x, index}{The stocks and the index, as in \code{\link[=track_index]{track_index()}}. Without \code{x}, the periods of the
 fit are used. \code{index} may be left out if the fit took it from a column.}

@@ -28,6 +28,8 @@ test_that("a backtest matches a worked calculation", {
     turnover = 0.21 / 1.11, cost = 0.01 + 0.0021 / 1.11,
     max_drawdown = 1 - value[3] / value[2], index_drawdown = 0.12, periods = 4, rebalances = 2
   ))
+  expect_equal(tracking_error(test), sd(returns - index[11:14]))
+  expect_refusal(tracking_error(test, x, index), "argument", "no new")
   expect_equal(predict(test), returns)
   expect_equal(predict(test, c(S01 = 0.089, S02 = 0)), 0.045)
 })
@@ -141,6 +143,7 @@ test_that("results print, and tidy into tables", {
 
 test_that("impossible backtests are refused", {
   expect_refusal(run(prices[1:61, ]), "data", "none is left")
+  expect_refusal(backtest_index(prices, "index", 5), "argument", "`window` and `rebalance`")
   expect_refusal(run(rebalance = "monthly"), "argument", "month")
   expect_refusal(run(trading_cost = 10), "argument", "trading_cost")
   expect_refusal(run(cost = 0.001), "argument", "trading_cost")

@@ -5,7 +5,9 @@ expected <- stats::setNames(drop(market$x %*% weights(fit)), market$dates)
 held <- names(which(weights(fit) > 0))
 
 test_that("predict gives one return per row, matching columns by name", {
-  expect_equal(predict(fit), expected[1:69])
+  expect_equal(fitted(fit), expected[1:69])
+  expect_equal(residuals(fit), (-expected + market$index)[1:69])
+  expect_equal(coef(fit), weights(fit))
   expect_equal(predict(fit, prices), c("2020-01-06" = NA, expected))
   expect_equal(predict(fit, prices[100:1, c(rev(held), "date")]), rev(predict(fit, prices)))
   expect_equal(predict(fit, market$x, input = "returns"), unname(expected))
