@@ -1,54 +1,24 @@
-# What the twin SVM's solver sees of a design.
-
-# `y` scaled, or its classes counted from 0; `center` and `scale`; and `unit`, its scaled spread.
-twin_response <- function(design, scale) {
-  y <- design$y
-  if (is.factor(y)) {
-    return(list(y = as.integer(y) - 1, center = 0, scale = 1, unit = 1))
-  }
-  center <- native_weighted_quantile(y, design$weights, 0.5)
-  spread <- bulk_spread(y - center, design$weights)
-  divisor <- if (isTRUE(scale)) {
-    spread
-  } else if (isFALSE(scale) || all(y == center)) {
-    1
-  } else {
-    native_weighted_moments(y, design$weights)[2L]
-  }
-  list(y = (y - center) / divisor, center = center, scale = divisor, unit = spread / divisor)
-}
-
-# The sd of the deviations that are not far out. Zeros do not count toward the typical deviation, so
-# that the tail of a response that is mostly one value stays within reach.
-bulk_spread <- function(deviations, weights) {
-  moved <- deviations != 0
-  if (!any(moved)) {
-    return(1)
-  }
-  typical <- native_weighted_quantile(abs(deviations[moved]), weights[moved], 0.5)
-  near <- abs(deviations) <= 5 * typical
-  max(typical, native_weighted_moments(deviations[near], weights[near])[2L])
-}
+# The features that the twin SVM's solver sees.
 
 # The design with its wild cells set to their columns' centres, and `wild_cells`, their count by
 # column. A bounded loss alone does not cope with one, since it pins its feature's slope near zero.
 tame_wild_cells <- function(design, scaling, threads) {
-  plain <- learn_scaling(design, "sd", threads)
-  counts <- integer()
-  for (j in which(plain$scale > 2 * scaling$scale)) {
-    entries <- column_entries(design$x, j)
-    rows <- entries$rows[abs(entries$values - scaling$center[j]) > 30 * scaling$scale[j]]
-    if (length(rows) == 0L) next
-    design$x[rows, j] <- scaling$center[j]
-    counts[design$blueprint$features[j]] <- length(rows)
-  }
-  if (length(counts) > 0L) {
+  columns <- which(learn_scaling(design, "sd", threads)$scale != scaling$scale)
+  rows <- lapply(columns, function(j) {
+    values <- design$x[, j]
+    bulk <- native_bulk(values, design$weights)
+    which(values < bulk[1L] | values > bulk[2L])
+  })
+  design$wild_cells <- stats::setNames(lengths(rows), design$blueprint$features[columns])
+  if (length(columns) > 0L) {
+    cells <- cbind(unlist(rows), rep(columns, lengths(rows)))
+    design$x[cells] <- scaling$center[cells[, 2L]]
     inform_sturdy("wild_cells", c(
-      "Fitted {sum(counts)} wild cell{?s} in {.var {names(counts)}} as the column's mean.",
+      "Fitted {nrow(cells)} wild cell{?s} in {.var {names(design$wild_cells)}} as the mean of the
+       other cells.",
       i = "To fit the values as they are, set {.code scale = \"sd\"}."
     ))
   }
-  design$wild_cells <- counts
   design
 }
 
@@ -77,7 +47,7 @@ twin_basis <- function(design, scaling, spec) {
       ))
     }
   }
-  weights <- design$weights %||% rep(1, size)
+  weights <- case_weights(design)
   center <- drop(weights %*% basis$x) / sum(weights)
   basis$scaling <- list(center = unname(center), scale = rep(1, length(center)))
   basis

@@ -2,23 +2,17 @@
 fit_twin <- function(design, spec, call = NULL) {
   design <- with_task(design, task = spec$task)
   scaling <- learn_scaling(design, spec$scale, spec$threads)
-  response <- twin_response(design, spec$scale)
-  spec <- settle_twin_spec(spec, design, response$unit)
+  spec <- settle_twin_spec(spec, design)
   check_twin_size(design, spec)
   tamed <- if (isTRUE(spec$scale)) tame_wild_cells(design, scaling, spec$threads) else design
   basis <- twin_basis(tamed, scaling, spec)
-  weights <- (design$weights %||% rep(1, nrow(design$x))) *
-    (design_class_weights(design, spec$class_weights) %||% 1)
-  folds <- if (spec$select == "cv") make_folds(design, spec$folds) - 1L else integer()
-  result <- native_twin_path(
-    basis$x, basis$scaling, response$y, nlevels(design$y), weights, folds, spec
-  )
-  path <- score_path(result$table, spec$select, design, ncol(basis$x))
-  chosen <- switch(spec$select,
-    cv = which.min(path$cv_error),
-    bic = which.min(path$bic),
-    nrow(path)
-  )
+  response <- twin_response(design, spec$scale)
+  if (design$task == "regression" && is.null(spec$epsilon)) {
+    pilot <- function() pilot_values(design, basis, response, spec)
+    response$unit <- spread_with_tail(response, case_weights(design), pilot)
+    spec$epsilon <- default_epsilon(response)
+  }
+  walked <- walk_path(design, basis, response, spec)
   fit <- c(
     list(format = fit_format, call = call, levels = levels(design$y)),
     spec[c("task", "loss", "kernel", "select", "c1", "c2", "ridge", "intercept", "solver")],
@@ -27,16 +21,50 @@ fit_twin <- function(design, spec, call = NULL) {
       epsilon = spec$epsilon, control = spec$control, scaling = scaling,
       y_center = response$center, y_scale = response$scale, wild_cells = tamed$wild_cells,
       landmarks = basis$landmarks, vectors = basis$vectors, basis_center = basis$scaling$center,
-      path = path, steps = result$machines, chosen = chosen, lambda = path$lambda[chosen],
-      converged = path$violation[chosen] <= spec$control$tolerance
-    )
+      lambda = walked$path$lambda[walked$chosen],
+      converged = walked$path$violation[walked$chosen] <= spec$control$tolerance
+    ),
+    walked
   )
   class(fit) <- "twin_svm"
   warn_twin_faults(fit, spec$features)
-  decisions <- twin_decide(fit, design$x, chosen, spec$threads)
+  decisions <- twin_decide(fit, design$x, fit$chosen, spec$threads)
   fit$fitted <- response_of(fit, decisions)
   fit["decision"] <- list(if (ncol(decisions) == 1L) decisions[, 1L])
   fit
+}
+
+case_weights <- function(design) design$weights %||% rep(1, nrow(design$x))
+
+default_epsilon <- function(response) 0.7 * response$unit
+
+# The `path` as a data frame, the machines at each of its `steps`, and the step that is `chosen`.
+walk_path <- function(design, basis, response, spec) {
+  weights <- case_weights(design) *
+    (design_class_weights(design, spec$class_weights) %||% 1)
+  folds <- if (spec$select == "cv") make_folds(design, spec$folds) - 1L else integer()
+  result <- native_twin_path(
+    basis$x, basis$scaling, response, nlevels(design$y), weights, folds, spec
+  )
+  path <- score_path(result$table, spec$select, design, ncol(basis$x))
+  chosen <- switch(spec$select,
+    cv = which.min(path$cv_error),
+    bic = which.min(path$bic),
+    nrow(path)
+  )
+  list(path = path, steps = result$machines, chosen = chosen)
+}
+
+# The scaled fitted values of a quick fit with the default model, so that `epsilon` comes out the
+# same for every loss, solver and penalty.
+pilot_values <- function(design, basis, response, spec) {
+  control <- twin_control(tolerance = 0.01, path_length = 8, path_ratio = 0.02)
+  pilot <- twin_spec(select = "bic", control = control, threads = spec$threads)
+  pilot <- settle_twin_spec(pilot, design)
+  pilot$epsilon <- default_epsilon(response)
+  walked <- walk_path(design, basis, response, pilot)
+  linear <- list(linear_function(walked$steps[[walked$chosen]][[1L]], ncol(basis$x)))
+  native_decide(basis$x, NULL, basis$scaling, kernel_linear(), linear, spec$threads)[, 1L]
 }
 
 check_twin_size <- function(design, spec) {
@@ -56,8 +84,7 @@ score_path <- function(table, select, design, candidates) {
   path <- as.data.frame(table[, c(kept, if (select == "cv") c("cv_error", "cv_se")), drop = FALSE])
   path$features <- as.integer(path$features)
   if (select == "bic") {
-    weights <- design$weights %||% rep(1, nrow(design$x))
-    size <- sum(weights) / min(weights, 1)
+    size <- max(sum(design$weights), nrow(design$x))
     path$bic <- size * unname(table[, "deviance"]) + path$features * log(size) +
       lchoose(candidates, path$features)
     # Near interpolation the residuals no longer measure the error.
@@ -78,7 +105,7 @@ warn_twin_faults <- function(fit, wanted) {
   if (fit$steps[[fit$chosen]][[1L]]$degenerate) {
     warn_sturdy("degenerate", c(
       "The planes do not depend on the response, so the model predicts its median.",
-      i = "Lower {.arg lambda}, or set {.code intercept = \"free\"}."
+      i = "Lower {.arg lambda}, set {.code intercept = \"free\"}, or use a bounded {.arg loss}."
     ))
   }
   if (!is.null(wanted) && step$features < wanted) {

@@ -63,16 +63,27 @@ plot_slopes <- function(fit, steps, pair, ...) {
   if (length(used) == 0L) {
     return(invisible())
   }
-  sizes <- abs(slopes[min(fit$chosen, length(steps)), ])
-  named <- utils::head(order(-sizes), min(8L, sum(sizes > 0)))
-  colours <- grDevices::hcl.colors(max(length(named), 1L), "Dark 3")
   graphics::matlines(lambda, slopes, lty = 1L, col = "grey75")
+  sizes <- abs(slopes[min(fit$chosen, length(steps)), ])
+  named <- utils::head(order(-sizes), min(8L, sum(sizes > 0.1 * max(sizes))))
+  colours <- grDevices::hcl.colors(max(length(named), 1L), "Dark 3")
+  ends <- slopes[length(steps), named]
+  heights <- spread_apart(ends, 1.3 * graphics::strheight("M", cex = 0.8))
   for (i in seq_along(named)) {
-    line <- slopes[, named[i]]
-    graphics::lines(lambda, line, col = colours[i], lwd = 2)
+    graphics::lines(lambda, slopes[, named[i]], col = colours[i], lwd = 2)
     label <- basis_names(fit)[used[named[i]]]
-    graphics::text(min(lambda), line[length(line)], label, col = colours[i], pos = 4L, cex = 0.8)
+    graphics::text(min(lambda), heights[i], label, col = colours[i], pos = 4L, cex = 0.8, xpd = NA)
   }
+}
+
+# The nearest heights that keep their order and lie at least `gap` apart.
+spread_apart <- function(heights, gap) {
+  if (length(heights) < 2L) {
+    return(heights)
+  }
+  ranks <- rank(heights, ties.method = "first")
+  offsets <- gap * seq_along(heights)
+  (stats::isoreg(sort(heights) - offsets)$yf + offsets)[ranks]
 }
 
 plot_score <- function(fit, steps, ...) {

@@ -55,14 +55,17 @@ path_step <- function(fit, lambda) {
 
 # A machine of the path in the form that sturdy_svm() keeps its own.
 twin_function <- function(machine, fit) {
-  coef <- machine$coef[-1L]
   if (fit$kernel$name == "linear") {
-    slopes <- numeric(length(fit$blueprint$features))
-    slopes[machine$features] <- coef
-    return(list(rows = integer(), coef = NULL, slopes = slopes, intercept = machine$coef[1L]))
+    return(linear_function(machine, length(fit$blueprint$features)))
   }
+  coef <- machine$coef[-1L]
   intercept <- machine$coef[1L] - sum(coef * fit$basis_center[machine$features])
   list(rows = machine$features, coef = coef, slopes = NULL, intercept = intercept)
+}
+
+linear_function <- function(machine, width) {
+  slopes <- replace(numeric(width), machine$features, machine$coef[-1L])
+  list(rows = integer(), coef = NULL, slopes = slopes, intercept = machine$coef[1L])
 }
 
 # A column for each pair of classes, or one on the scaled response.

@@ -125,13 +125,10 @@ selection_rule <- function(spec, given) {
   "features"
 }
 
-# Fills in what was left to the data. `unit` is the spread of the scaled response.
-settle_twin_spec <- function(spec, design, unit) {
+# Fills in what was left to the data.
+settle_twin_spec <- function(spec, design) {
   spec$task <- design$task
-  spec$unit <- unit
-  if (spec$task == "regression") {
-    spec$epsilon <- spec$epsilon %||% (0.7 * unit)
-  } else if (!is.null(spec$epsilon)) {
+  if (spec$task == "classification" && !is.null(spec$epsilon)) {
     stop_sturdy("argument", c(
       "{.arg epsilon} is for regression, and this is a classification.",
       i = "Leave it out."

@@ -1,7 +1,10 @@
+#include <numeric>
+
 #include "bridge.h"
 #include "core/data/cells.h"
 #include "core/data/scaling.h"
 #include "core/data/statistics.h"
+#include "core/data/wild_cells.h"
 
 // [[Rcpp::export(rng = false)]]
 std::vector<int> native_nonfinite_columns(SEXP x) {
@@ -35,6 +38,19 @@ Rcpp::List native_learn_scaling(SEXP x, SEXP weights, const std::vector<int>& co
 // [[Rcpp::export(rng = false)]]
 double native_weighted_quantile(SEXP values, SEXP weights, double prob) {
   return sturdy::weighted_quantile(as_doubles(values), as_doubles(weights), prob);
+}
+
+// The range of the values that are not wild.
+// [[Rcpp::export(rng = false)]]
+std::vector<double> native_bulk(const std::vector<double>& values, SEXP weights) {
+  const sturdy::Doubles counts = as_doubles(weights);
+  const auto size = static_cast<double>(values.size());
+  const double total = counts.empty() ? size : std::accumulate(counts.begin(), counts.end(), 0.0);
+  const sturdy::Sample sample{values.data(), counts.empty() ? nullptr : counts.data(),
+                              sturdy::size_of(values), 0, sturdy::weight_of_one_row(counts)};
+  const sturdy::Bulk bulk = sturdy::find_bulk(sample, std::max(1.0, size / total), {})
+                                .value_or(sturdy::Bulk{-sturdy::kInfinity, sturdy::kInfinity});
+  return {bulk.lowest, bulk.highest};
 }
 
 // Returns the mean and the sd.

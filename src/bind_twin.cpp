@@ -15,7 +15,6 @@ twin::Model as_model(SEXP x, SEXP scaling, const Rcpp::List& spec) {
   sturdy::LossSpec loss = as_loss_spec(spec["loss"]);
   model.loss = sturdy::make_loss(loss, {true});
   model.classification = Rcpp::as<std::string>(spec["task"]) == "classification";
-  model.unit = spec["unit"];
   model.c1 = spec["c1"];
   model.c2 = spec["c2"];
   model.ridge = spec["ridge"];
@@ -50,13 +49,14 @@ Rcpp::List from_planes(const twin::Model& model, const twin::Planes& planes) {
 
 }  // namespace
 
-// For each lambda, a row of `table` and a list with a machine for each pair of classes. `y` and
-// `folds` count from 0.
+// For each lambda, a row of `table` and a list with a machine for each pair of classes. `scaled` is
+// the response; its classes and `folds` count from 0.
 // [[Rcpp::export(rng = false)]]
-Rcpp::List native_twin_path(SEXP x, SEXP scaling, SEXP y, int classes, SEXP weights,
+Rcpp::List native_twin_path(SEXP x, SEXP scaling, const Rcpp::List& scaled, int classes, SEXP weights,
                             const Rcpp::IntegerVector& folds, const Rcpp::List& spec) {
-  const twin::Model model = as_model(x, scaling, spec);
-  const twin::Response response{as_doubles(y), as_doubles(weights), classes,
+  twin::Model model = as_model(x, scaling, spec);
+  model.unit = scaled["unit"];
+  const twin::Response response{as_doubles(scaled["y"]), as_doubles(weights), classes,
                                 sturdy::Indices(folds.begin(), folds.end())};
   const std::vector<twin::Step> steps =
       twin::fit_path(model, response, as_plan(spec), r_runtime(spec["threads"]));

@@ -25,9 +25,9 @@ input_fitters <- list(
     tolerance = 0.01
   ),
   twin_svm = list(
-    fit = function(...) twin_svm(..., lambda = 0.01, threads = 1),
+    fit = function(...) quiet_twin(..., lambda = 0.01),
     tasks = c("regression", "classification"),
-    traits = c("batch", "weights", "subset", "sparse", "wide"),
+    traits = c("batch", "weights", "subset", "robust", "sparse", "wide", "precomputed"),
     tolerance = 0.01
   )
 )

@@ -56,10 +56,12 @@ class DenseBlock final : public Block {
     for (Index t = 0; t < tiles_; t += kTilesAtOnce) {
       runtime.check_interrupt();
       const Index tiles = std::min(kTilesAtOnce, tiles_ - t);
+      const double* own = &weights[t * kTile];
+      if (std::all_of(own, own + tiles * kTile, [](double w) { return w == 0; })) continue;
       for (Index first = 0; first < size; first += kStrip) {
         const Index count = std::min(kStrip, size - first);
         for (Index s = 0; s < tiles; ++s) {
-          loops_.scale_rows({tile(t + s) + first * kTile, kTile, count}, &weights[(t + s) * kTile],
+          loops_.scale_rows({tile(t + s) + first * kTile, kTile, count}, own + s * kTile,
                             weighted + s * kStrip * kTile);
         }
         loops_.inner_products({weighted, kStrip * kTile, count}, {tile(t), stride_, first + count},

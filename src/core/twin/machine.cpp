@@ -6,7 +6,7 @@ namespace sturdy::twin {
 namespace {
 
 // Beyond this many features a Hessian costs more than the gradient steps that it saves.
-constexpr Index kMostForNewton = 400;
+constexpr Index kMostForNewton = 512;
 // A feature whose pull is above this share of lambda is likely to enter soon.
 constexpr double kLikely = 0.9;
 

@@ -21,17 +21,20 @@ class Newton {
     for (Index iteration = 0;; ++iteration) {
       const double violation = objective_.violation(coef_, gradient_);
       if (violation <= objective_.model().tolerance || iteration >= budget ||
-          damping_ > kMostDamping) {
+          idle_ > kMostIdleSteps) {
         return {value_, violation, iteration};
       }
       if (violation > 0.5 * previous && age_ >= patience) quadratic_.reset();
       previous = violation;
+      const double before = value_;
       step(violation);
+      idle_ = value_ < before - rounding_slack(before) ? 0 : idle_ + 1;
     }
   }
 
  private:
-  static constexpr double kMostDamping = 1e12;
+  // In a row, without a fall in the objective: rounding then hides the way on.
+  static constexpr Index kMostIdleSteps = 20;
 
   // Damping in proportion to the violation leaves the last steps Newton's own.
   void approximate(double violation, double concavity) {
@@ -97,7 +100,8 @@ class Newton {
   double value_;
   Doubles gradient_;
   std::optional<PenalisedQuadratic> quadratic_;
-  Index age_ = 0;
+  Index age_ = 0;  // of the quadratic, in steps
+  Index idle_ = 0;
   double damping_ = 0.1;
 };
 

@@ -115,7 +115,7 @@ Doubles Objective::gradient() const {
   return out;
 }
 
-Doubles Objective::moments(const Doubles& curvatures) const {
+Doubles Objective::moments(const Doubles& curvatures, Gram& last) const {
   Doubles out(width_ * width_);
   Doubles weights = block_->row_vector();
   Doubles times_t = weights;
@@ -126,10 +126,10 @@ Doubles Objective::moments(const Doubles& curvatures) const {
     out[0] += curvatures[i] * p.t * p.t;
   }
   block_->add_products(times_t, &out[kIntercept]);
-  const Doubles gram = block_->gram(weights, runtime_);
+  if (weights != last.weights) last = {weights, block_->gram(weights, runtime_)};
   for (Index a = kIntercept; a < width_; ++a) {
     out[a * width_] = out[a];
-    std::copy_n(&gram[(a - 1) * (width_ - 1)], width_ - 1, &out[a * width_ + kIntercept]);
+    std::copy_n(&last.values[(a - 1) * (width_ - 1)], width_ - 1, &out[a * width_ + kIntercept]);
   }
   return out;
 }
@@ -137,13 +137,14 @@ Doubles Objective::moments(const Doubles& curvatures) const {
 Doubles Objective::hessian(double concavity) const {
   Doubles curvatures = loss_curvatures_;
   for (double& curvature : curvatures) curvature *= curvature < 0 ? concavity : 1;
-  const Doubles shared = moments(curvatures);
+  Gram gram;
+  const Doubles shared = moments(curvatures, gram);
   Doubles out(size() * size());
   for (int plane = 0; plane < 2; ++plane) {
     for (Index i = 0; i < size_of(points_); ++i) {
       curvatures[i] = points_[i].side == plane ? std::max(proximity_curvatures_[i], 0.0) : 0;
     }
-    const Doubles own = moments(curvatures);
+    const Doubles own = moments(curvatures, gram);
     for (Index a = 0; a < width_; ++a) {
       double* row = &out[(plane * width_ + a) * size()];
       std::copy_n(&shared[a * width_], width_, row + (1 - plane) * width_);

@@ -41,8 +41,14 @@ class Objective {
     double weight;
   };
 
-  // The sum over the points of curvature * (t, 1, x)(t, 1, x)'.
-  Doubles moments(const Doubles& curvatures) const;
+  struct Gram {
+    Doubles weights;
+    Doubles values;
+  };
+
+  // The sum over the points of curvature * (t, 1, x)(t, 1, x)'. `last` is reused if the rows have
+  // the same weights, as they mostly do for the two planes of a regression.
+  Doubles moments(const Doubles& curvatures, Gram& last) const;
 
   const Model& model_;
   const Runtime& runtime_;

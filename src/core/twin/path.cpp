@@ -9,43 +9,6 @@
 namespace sturdy::twin {
 namespace {
 
-// One pair of classes, without one fold or, for the fit itself, without none.
-struct Split {
-  Index fold;
-  Cases training;
-  Cases held_out;
-};
-
-constexpr Index kNoFold = -1;
-
-// Those of the fit itself come first.
-std::vector<Split> make_splits(const Response& response, Index folds) {
-  std::vector<Split> splits;
-  const auto add = [&](Index fold, Index first, Index second) {
-    Split split{fold, {}, {}};
-    for (Index i = 0; i < size_of(response.y); ++i) {
-      double y = response.y[i];
-      if (response.classes > 0) {
-        const auto label = static_cast<Index>(y);
-        if (label != first && label != second) continue;
-        y = label == second ? 1 : -1;
-      }
-      const bool held = fold != kNoFold && response.folds[i] == fold;
-      (held ? split.held_out : split.training).add(i, y, response.weights[i]);
-    }
-    if (fold == kNoFold || (split.training.size() > 0 && split.held_out.size() > 0)) {
-      splits.push_back(std::move(split));
-    }
-  };
-  const Index sides = std::max<Index>(response.classes, 2);
-  for (Index fold = kNoFold; fold < folds; ++fold) {
-    for (Index first = 0; first < sides; ++first) {
-      for (Index second = first + 1; second < sides; ++second) add(fold, first, second);
-    }
-  }
-  return splits;
-}
-
 // Moves the machines of all splits down the path together.
 class Walk {
  public:
@@ -53,10 +16,8 @@ class Walk {
       : model_(model),
         plan_(plan),
         runtime_(runtime),
-        folds_(response.folds.empty()
-                   ? 0
-                   : 1 + *std::max_element(response.folds.begin(), response.folds.end())),
-        splits_(make_splits(response, folds_)) {
+        folds_(response.fold_count()),
+        splits_(make_splits(response)) {
     for (const Split& split : splits_) {
       machines_.emplace_back(model, split.training);
       if (split.fold == kNoFold) ++pairs_;
@@ -214,7 +175,9 @@ std::vector<Step> fit_path(const Model& model, const Response& response, const P
     steps.push_back(walk.go_to(lambda));
     if (!automatic || response.folds.empty()) continue;
     if (steps.back().cv_error < (1 - 1e-4) * steps[best].cv_error) best = size_of(steps) - 1;
-    if (lambda < steps[best].lambda / 4) break;
+    // A plateau can hide a later fall, so only a much larger model counts as overfitting.
+    const bool larger = steps.back().features > 2 * steps[best].features + 20;
+    if (larger && lambda < steps[best].lambda / 4) break;
   }
   return steps;
 }

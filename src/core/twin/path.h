@@ -1,17 +1,9 @@
 #ifndef STURDYSVM_CORE_TWIN_PATH_H_
 #define STURDYSVM_CORE_TWIN_PATH_H_
 
-#include "core/twin/model.h"
+#include "core/twin/splits.h"
 
 namespace sturdy::twin {
-
-// With classes, y holds 0, 1, ... and each pair of classes gets its own planes.
-struct Response {
-  Doubles y;
-  Doubles weights;
-  Index classes = 0;
-  Indices folds;  // 0, 1, ... for each row; empty without cross-validation
-};
 
 struct Plan {
   // Decreasing. If empty, `length` values fall evenly on a log scale, from where the first feature

@@ -25,19 +25,18 @@ double bounded_error(const Model& model, const Planes& planes, const Cases& case
   const Doubles sizes = misses(model, planes, cases);
   double sum = 0;
   for (Index i = 0; i < cases.size(); ++i) {
-    const double relative = sizes[i] / (2 * model.unit);
-    const double error =
-        model.classification ? std::min(sizes[i] / 2, 1.0) : -std::expm1(-relative * relative);
+    const double squared = std::pow(sizes[i] / (2 * model.unit), 2);
+    const double error = model.classification ? std::min(squared, 1.0) : -std::expm1(-squared);
     sum += cases.weights[i] * error;
   }
   return sum;
 }
 
 double deviance(const Model& model, const Planes& planes, const Cases& cases) {
-  // Twice the hinge, up to its value on the opposite margin.
-  if (model.classification) return 4 * bounded_error(model, planes, cases);
+  // Around even odds, the binomial deviance moves about five times as far as the Brier score.
+  if (model.classification) return 5 * bounded_error(model, planes, cases);
   const Doubles sizes = misses(model, planes, cases);
-  const double cap = 3 * weighted_quantile(sizes, cases.weights, 0.75);
+  const double cap = std::max(3 * weighted_quantile(sizes, cases.weights, 0.75), model.unit / 4);
   double squares = 0;
   for (Index i = 0; i < cases.size(); ++i) {
     squares += cases.weights[i] * std::pow(std::min(sizes[i], cap) / model.unit, 2);

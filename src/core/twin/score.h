@@ -6,8 +6,8 @@
 // How well planes predict. No single row can sway these measures, whatever the model's loss is.
 namespace sturdy::twin {
 
-// The weighted sum of errors between 0 and 1. An error is a ramp of the margin, or a squared
-// residual that levels off.
+// The weighted sum of errors between 0 and 1. An error is the Brier score of the decision value
+// cut off at the margins, or a squared residual that levels off.
 double bounded_error(const Model& model, const Planes& planes, const Cases& cases);
 
 // The weighted sum of what stands for minus twice a row's log-likelihood.

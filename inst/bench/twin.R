@@ -1,0 +1,81 @@
+# The twin SVM beside glmnet: coefficient error with and without outliers, the time of a wide path,
+# and the default solver against iPiano. The data is simulated, so the folder is not read.
+# Rscript inst/bench/twin.R <data folder> [--parts=accuracy,speed,solvers] [--first-seed=1]
+#   [--threads=1]
+
+here <- dirname(sub("--file=", "", grep("^--file=", commandArgs(), value = TRUE)))
+source(file.path(here, "common.R"))
+
+parts <- option("parts", c("accuracy", "speed", "solvers"))
+seeds <- option("first-seed", 1) + 0:19
+threads <- option("threads", 1)
+
+# Five true slopes of size 1 to 2, noise of sd 0.5, and a share of y off by 15 to 30 either way.
+simulate_sparse <- function(seed, rows, columns, share = 0) {
+  set.seed(seed)
+  signs <- function(count) sample(c(-1, 1), count, replace = TRUE)
+  x <- matrix(rnorm(rows * columns), rows)
+  slopes <- c(runif(5, 1, 2) * signs(5), numeric(columns - 5))
+  y <- drop(x %*% slopes) + rnorm(rows, sd = 0.5)
+  dirty <- sample(rows, share * rows)
+  y[dirty] <- y[dirty] + runif(length(dirty), 15, 30) * signs(length(dirty))
+  list(x = x, y = y, slopes = slopes)
+}
+
+if ("accuracy" %in% parts) {
+  cat("Mean distance from the true slopes; 100 rows, 200 features, 20 seeds\n")
+  for (share in c(0, 0.1)) {
+    errors <- rowMeans(vapply(seeds, function(seed) {
+      set <- simulate_sparse(seed, 100, 200, share)
+      error <- function(...) sqrt(sum((as.vector(coef(...))[-1] - set$slopes)^2))
+      lasso <- glmnet::cv.glmnet(set$x, set$y)
+      twin <- twin_svm(set$x, set$y, threads = threads)
+      c(error(twin), error(lasso, s = "lambda.min"), error(lasso, s = "lambda.1se"))
+    }, numeric(3)))
+    cat(sprintf(
+      "%3.0f%% outliers: twin_svm %.3f, cv.glmnet %.3f at lambda.min (ratio %.2f), %.3f at %s\n",
+      100 * share, errors[1], errors[2], errors[1] / errors[2], errors[3],
+      sprintf("lambda.1se (ratio %.2f)", errors[1] / errors[3])
+    ))
+  }
+}
+
+compare <- function(what, twin, peer, peer_name) {
+  twin <- timed(twin)
+  peer <- timed(peer)
+  cat(sprintf(
+    "%-28s twin_svm %.3f s (%d values), %s %.3f s, ratio %.3g\n", what, twin$seconds,
+    nrow(twin$value$path), peer_name, peer$seconds, twin$seconds / peer$seconds
+  ))
+  invisible(list(twin$value, peer$value))
+}
+
+if ("speed" %in% parts) {
+  cat("200 rows, 20,000 features\n")
+  loadNamespace("glmnet")
+  set <- simulate_sparse(seeds[1], 200, 20000)
+  cases <- list(
+    "path" = set$y, "path, 10% outliers" = simulate_sparse(seeds[1], 200, 20000, 0.1)$y,
+    "path, two classes" = factor(set$y > 0)
+  )
+  for (what in names(cases)) {
+    y <- cases[[what]]
+    compare(
+      what, function() twin_svm(set$x, y, select = "bic", threads = threads),
+      function() glmnet::glmnet(set$x, y, if (is.factor(y)) "binomial" else "gaussian"), "glmnet"
+    )
+  }
+  compare(
+    "5-fold cross-validation", function() twin_svm(set$x, set$y, threads = threads),
+    function() glmnet::cv.glmnet(set$x, set$y, nfolds = 5), "cv.glmnet"
+  )
+}
+
+if ("solvers" %in% parts) {
+  set <- simulate_sparse(seeds[1], 100, 200, 0.1)
+  fit_by <- function(solver) {
+    function() twin_svm(set$x, set$y, lambda = 0.1, solver = solver, threads = threads)
+  }
+  fits <- compare("one lambda, 100 x 200", fit_by("auto"), fit_by("ipiano"), "iPiano")
+  cat(sprintf("objectives %.7f and %.7f\n", fits[[1]]$path$objective, fits[[2]]$path$objective))
+}
