@@ -29,6 +29,10 @@ native_weighted_quantile <- function(values, weights, prob) {
     .Call(`_sturdysvm_native_weighted_quantile`, values, weights, prob)
 }
 
+native_bulk <- function(values, weights) {
+    .Call(`_sturdysvm_native_bulk`, values, weights)
+}
+
 native_weighted_moments <- function(values, weights) {
     .Call(`_sturdysvm_native_weighted_moments`, values, weights)
 }
@@ -93,8 +97,8 @@ native_select_stocks <- function(risk_fields, mandate_fields, chosen, restarts, 
     .Call(`_sturdysvm_native_select_stocks`, risk_fields, mandate_fields, chosen, restarts, threads)
 }
 
-native_twin_path <- function(x, scaling, y, classes, weights, folds, spec) {
-    .Call(`_sturdysvm_native_twin_path`, x, scaling, y, classes, weights, folds, spec)
+native_twin_path <- function(x, scaling, scaled, classes, weights, folds, spec) {
+    .Call(`_sturdysvm_native_twin_path`, x, scaling, scaled, classes, weights, folds, spec)
 }
 
 native_kernel_columns <- function(x, landmarks, scaling, kernel, threads) {

@@ -92,6 +92,17 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// native_bulk
+std::vector<double> native_bulk(const std::vector<double>& values, SEXP weights);
+RcppExport SEXP _sturdysvm_native_bulk(SEXP valuesSEXP, SEXP weightsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const std::vector<double>& >::type values(valuesSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type weights(weightsSEXP);
+    rcpp_result_gen = Rcpp::wrap(native_bulk(values, weights));
+    return rcpp_result_gen;
+END_RCPP
+}
 // native_weighted_moments
 std::vector<double> native_weighted_moments(SEXP values, SEXP weights);
 RcppExport SEXP _sturdysvm_native_weighted_moments(SEXP valuesSEXP, SEXP weightsSEXP) {
@@ -289,18 +300,18 @@ BEGIN_RCPP
 END_RCPP
 }
 // native_twin_path
-Rcpp::List native_twin_path(SEXP x, SEXP scaling, SEXP y, int classes, SEXP weights, const Rcpp::IntegerVector& folds, const Rcpp::List& spec);
-RcppExport SEXP _sturdysvm_native_twin_path(SEXP xSEXP, SEXP scalingSEXP, SEXP ySEXP, SEXP classesSEXP, SEXP weightsSEXP, SEXP foldsSEXP, SEXP specSEXP) {
+Rcpp::List native_twin_path(SEXP x, SEXP scaling, const Rcpp::List& scaled, int classes, SEXP weights, const Rcpp::IntegerVector& folds, const Rcpp::List& spec);
+RcppExport SEXP _sturdysvm_native_twin_path(SEXP xSEXP, SEXP scalingSEXP, SEXP scaledSEXP, SEXP classesSEXP, SEXP weightsSEXP, SEXP foldsSEXP, SEXP specSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< SEXP >::type x(xSEXP);
     Rcpp::traits::input_parameter< SEXP >::type scaling(scalingSEXP);
-    Rcpp::traits::input_parameter< SEXP >::type y(ySEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type scaled(scaledSEXP);
     Rcpp::traits::input_parameter< int >::type classes(classesSEXP);
     Rcpp::traits::input_parameter< SEXP >::type weights(weightsSEXP);
     Rcpp::traits::input_parameter< const Rcpp::IntegerVector& >::type folds(foldsSEXP);
     Rcpp::traits::input_parameter< const Rcpp::List& >::type spec(specSEXP);
-    rcpp_result_gen = Rcpp::wrap(native_twin_path(x, scaling, y, classes, weights, folds, spec));
+    rcpp_result_gen = Rcpp::wrap(native_twin_path(x, scaling, scaled, classes, weights, folds, spec));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -327,6 +338,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_sturdysvm_native_asymmetry", (DL_FUNC) &_sturdysvm_native_asymmetry, 1},
     {"_sturdysvm_native_learn_scaling", (DL_FUNC) &_sturdysvm_native_learn_scaling, 5},
     {"_sturdysvm_native_weighted_quantile", (DL_FUNC) &_sturdysvm_native_weighted_quantile, 3},
+    {"_sturdysvm_native_bulk", (DL_FUNC) &_sturdysvm_native_bulk, 2},
     {"_sturdysvm_native_weighted_moments", (DL_FUNC) &_sturdysvm_native_weighted_moments, 2},
     {"_sturdysvm_native_loss_curve", (DL_FUNC) &_sturdysvm_native_loss_curve, 3},
     {"_sturdysvm_native_loss_traits", (DL_FUNC) &_sturdysvm_native_loss_traits, 2},

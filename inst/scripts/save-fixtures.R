@@ -23,6 +23,16 @@ makers$backtest <- function() {
   fixture(test, prices[45:50, ])
 }
 
+makers$twin <- function() {
+  fixture(twin_svm(mpg ~ ., mtcars, features = 3), mtcars[1:5, ])
+}
+
+makers$`twin-kernel` <- function() {
+  control <- twin_control(landmarks = 20)
+  fit <- twin_svm(Species ~ ., iris, kernel = kernel_rbf(), lambda = 0.01, control = control)
+  fixture(fit, iris[c(1, 51, 101), ])
+}
+
 folder <- file.path("tests", "testthat", "fixtures")
 dir.create(folder, showWarnings = FALSE)
 for (kind in names(makers)) {
