@@ -1,5 +1,5 @@
 # A fold from 1 to `count` for each row of a design, drawn from R's random stream. The folds' sizes
-# differ by at most one, and so do their shares of each class. With fewer rows there are fewer folds.
+# differ by at most one, and so do their shares of each class. Few rows make fewer folds.
 make_folds <- function(design, count) {
   size <- nrow(design$x)
   dealt <- sample.int(size)

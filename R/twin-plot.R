@@ -25,7 +25,8 @@ plot.twin_svm <- function(x, type = "path", pair = 1, ...) {
       i = "Fit with {.code lambda = NULL}, or with several values."
     ))
   }
-  if (type == "path") plot_slopes(x, steps, pair_number(x, pair), ...) else plot_score(x, steps, ...)
+  pair <- pair_number(x, pair)
+  if (type == "path") plot_slopes(x, steps, pair, ...) else plot_score(x, steps, ...)
   marks <- steps[unique(round(seq(1, length(steps), length.out = 10L)))]
   graphics::axis(3L, x$path$lambda[marks], x$path$features[marks], tick = FALSE, line = -0.7)
   if (x$lambda > 0) graphics::abline(v = x$lambda, lty = 2L)

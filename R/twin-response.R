@@ -33,9 +33,9 @@ bulk_spread <- function(deviations, weights) {
 }
 
 # The spread that `epsilon` should follow. The far values of a skewed response look like outliers,
-# but they lie where the model predicts its own extremes, and outliers lie anywhere. If the rows that
-# a pilot fit misses badly are such a tail, the spread widens to take them in. `pilot()` gives that
-# fit's values.
+# but they lie where the model predicts its own extremes, and outliers lie anywhere. If the rows
+# that a pilot fit misses badly are such a tail, the spread widens to take them in. `pilot()` gives
+# that fit's values.
 spread_with_tail <- function(response, weights, pilot) {
   weights <- weights / min(mean(weights), 1)
   least <- max(5, 0.01 * sum(weights))

@@ -36,9 +36,9 @@
 #' @section Scaling:
 #' The predictors are scaled as in [sturdy_svm()]. With `scale = TRUE`, a wild cell is also fitted
 #' as if it held its column's mean, with a message. A numeric response is centred on its median and
-#' divided by its spread: the standard deviation without the far outliers. If a quick first fit shows
-#' that the far values are the tail of a skewed response, the default `epsilon` widens to take them
-#' in.
+#' divided by its spread: the standard deviation without the far outliers. If a quick first fit
+#' shows that the far values are the tail of a skewed response, the default `epsilon` widens to take
+#' them in. Many outliers can hide such a tail, and a linear model then follows the bulk alone.
 #'
 #' @inheritSection sturdy_svm Data
 #' @inheritParams sturdy_svm

@@ -163,9 +163,9 @@ features.
 
 The predictors are scaled as in \code{\link[=sturdy_svm]{sturdy_svm()}}. With \code{scale = TRUE}, a wild cell is also fitted
 as if it held its column's mean, with a message. A numeric response is centred on its median and
-divided by its spread: the standard deviation without the far outliers. If a quick first fit shows
-that the far values are the tail of a skewed response, the default \code{epsilon} widens to take them
-in.
+divided by its spread: the standard deviation without the far outliers. If a quick first fit
+shows that the far values are the tail of a skewed response, the default \code{epsilon} widens to take
+them in. Many outliers can hide such a tail, and a linear model then follows the bulk alone.
 }
 
 \section{Data}{

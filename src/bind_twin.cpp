@@ -52,8 +52,9 @@ Rcpp::List from_planes(const twin::Model& model, const twin::Planes& planes) {
 // For each lambda, a row of `table` and a list with a machine for each pair of classes. `scaled` is
 // the response; its classes and `folds` count from 0.
 // [[Rcpp::export(rng = false)]]
-Rcpp::List native_twin_path(SEXP x, SEXP scaling, const Rcpp::List& scaled, int classes, SEXP weights,
-                            const Rcpp::IntegerVector& folds, const Rcpp::List& spec) {
+Rcpp::List native_twin_path(SEXP x, SEXP scaling, const Rcpp::List& scaled, int classes,
+                            SEXP weights, const Rcpp::IntegerVector& folds,
+                            const Rcpp::List& spec) {
   twin::Model model = as_model(x, scaling, spec);
   model.unit = scaled["unit"];
   const twin::Response response{as_doubles(scaled["y"]), as_doubles(weights), classes,

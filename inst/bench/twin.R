@@ -40,9 +40,8 @@ if ("accuracy" %in% parts) {
   }
 }
 
+# `twin` and `peer` come from timed().
 compare <- function(what, twin, peer, peer_name) {
-  twin <- timed(twin)
-  peer <- timed(peer)
   cat(sprintf(
     "%-28s twin_svm %.3f s (%d values), %s %.3f s, ratio %.3g\n", what, twin$seconds,
     nrow(twin$value$path), peer_name, peer$seconds, twin$seconds / peer$seconds
@@ -61,13 +60,14 @@ if ("speed" %in% parts) {
   for (what in names(cases)) {
     y <- cases[[what]]
     compare(
-      what, function() twin_svm(set$x, y, select = "bic", threads = threads),
-      function() glmnet::glmnet(set$x, y, if (is.factor(y)) "binomial" else "gaussian"), "glmnet"
+      what, timed(function() twin_svm(set$x, y, select = "bic", threads = threads)),
+      timed(function() glmnet::glmnet(set$x, y, if (is.factor(y)) "binomial" else "gaussian")),
+      "glmnet"
     )
   }
   compare(
-    "5-fold cross-validation", function() twin_svm(set$x, set$y, threads = threads),
-    function() glmnet::cv.glmnet(set$x, set$y, nfolds = 5), "cv.glmnet"
+    "5-fold cross-validation", timed(function() twin_svm(set$x, set$y, threads = threads)),
+    timed(function() glmnet::cv.glmnet(set$x, set$y, nfolds = 5)), "cv.glmnet"
   )
 }
 
@@ -76,6 +76,6 @@ if ("solvers" %in% parts) {
   fit_by <- function(solver) {
     function() twin_svm(set$x, set$y, lambda = 0.1, solver = solver, threads = threads)
   }
-  fits <- compare("one lambda, 100 x 200", fit_by("auto"), fit_by("ipiano"), "iPiano")
+  fits <- compare("one lambda, 100 x 200", timed(fit_by("auto")), timed(fit_by("ipiano")), "iPiano")
   cat(sprintf("objectives %.7f and %.7f\n", fits[[1]]$path$objective, fits[[2]]$path$objective))
 }

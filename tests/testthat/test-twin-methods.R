@@ -73,11 +73,12 @@ test_that("extreme kernels end without NaN", {
     fit <- suppressWarnings(twin_svm(mpg ~ ., mtcars, kernel = kernel, scale = FALSE))
     expect_true(all(is.finite(fitted(fit))))
   }
-  expect_refusal(twin_svm(mpg ~ ., mtcars, kernel = kernel_polynomial(200), scale = FALSE), "overflow")
+  steep <- kernel_polynomial(200)
+  expect_refusal(twin_svm(mpg ~ ., mtcars, kernel = steep, scale = FALSE), "overflow")
 })
 
 test_that("bad arguments are refused by name", {
-  refuse <- function(pattern, ...) expect_refusal(twin_svm(mpg ~ ., mtcars, ...), "argument", pattern)
+  refuse <- function(text, ...) expect_refusal(twin_svm(mpg ~ ., mtcars, ...), "argument", text)
   refuse("`lambda`", lambda = c(1, -1))
   refuse("`epsilon`", epsilon = 1:3)
   refuse("`select`", select = "aic")
@@ -98,8 +99,8 @@ test_that("bad arguments are refused by name", {
 
 test_that("a job too large for memory is refused at once", {
   x <- cbind(seq_len(1e6))
-  control <- twin_control(landmarks = 1e6)
-  expect_refusal(twin_svm(x, x[, 1], kernel = kernel_rbf(), control = control), "memory", "landmarks")
+  every <- twin_control(landmarks = 1e6)
+  expect_refusal(twin_svm(x, x[, 1], kernel = kernel_rbf(), control = every), "memory", "landmarks")
 })
 
 test_that("summaries and tidiers describe the chosen fit", {
