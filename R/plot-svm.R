@@ -7,10 +7,12 @@
 #' | `"fit"` | the fitted curve, or the regions of the classes | one or two features, or `data` |
 #' | `"residuals"` | residuals against fitted values, or margins by row | at most two classes |
 #' | `"weights"` | the share of its weight that each row kept | |
-#' | `"bias"` | the bias-term scores | `downweight` |
+#' | `"bias"` | the bias-term scores, with crosses for flagged rows | `downweight` |
 #' | `"objective"` | the objective after each step of descent | |
 #'
 #' With more features than `along` names, `"fit"` is a slice: the others are held at their medians.
+#' The objective is recorded once the scale of the response has settled, which in a robust
+#' regression leaves few steps.
 #'
 #' @param x A fit from [sturdy_svm()].
 #' @param data The predictors that the model was fitted to, all rows of them. A fit with one or two
@@ -42,7 +44,7 @@ plot.sturdy_svm <- function(x, data = NULL, which = NULL, along = NULL, ...) {
       fit = plot_slice(x, features, along, ...),
       residuals = plot_residuals(x, ...),
       weights = plot_by_row(x, kept_weights(x), "Share of weight kept", list(ylim = 0:1), ...),
-      bias = plot_by_row(x, x$bias$scores, "Bias-term score", list(), ...),
+      bias = plot_by_row(x, x$bias$scores, "Bias-term score", list(), ..., aside = x$bias$flagged),
       objective = plot_objective(x, ...)
     )
   }
@@ -59,10 +61,10 @@ choose_panels <- function(fit, which, has_features) {
     objective = NULL
   )
   if (is.null(which)) {
-    steps <- lengths(lapply(fit$machines, `[[`, "objective"))
+    objective <- total_objective(fit)
     dull <- c(
       if (length(fit$machines) == 1L && all(kept_weights(fit) == 1)) "weights",
-      if (all(steps < 2L)) "objective"
+      if (diff(range(objective)) <= 1e-4 * max(objective)) "objective"
     )
     return(setdiff(names(Filter(is.null, obstacles)), dull))
   }
@@ -84,22 +86,26 @@ plot_residuals <- function(fit, ...) {
   graphics::abline(h = 0, lty = 3)
 }
 
-plot_by_row <- function(fit, values, label, defaults, ...) {
+plot_by_row <- function(fit, values, label, defaults, ..., aside = is_set_aside(fit)) {
   draw_plot(fit$rows, values, c(defaults, list(xlab = "Row", ylab = label, type = "n")), ...)
-  draw_rows(fit, fit$rows, values)
+  draw_rows(fit, fit$rows, values, aside)
 }
 
 plot_objective <- function(fit, ...) {
+  total <- total_objective(fit)
+  labels <- list(type = "o", pch = 20, xlab = "Step", ylab = "Objective")
+  draw_plot(seq_along(total), total, labels, ...)
+}
+
+# The machines of several classes add up, each staying at its last value.
+total_objective <- function(fit) {
   traces <- lapply(fit$machines, `[[`, "objective")
-  # The machines of several classes add up, each staying at its last value.
   steps <- seq_len(max(lengths(traces)))
-  total <- Reduce(`+`, lapply(traces, function(trace) trace[pmin(steps, length(trace))]))
-  draw_plot(steps, total, list(type = "o", pch = 20, xlab = "Step", ylab = "Objective"), ...)
+  Reduce(`+`, lapply(traces, function(trace) trace[pmin(steps, length(trace))]))
 }
 
 # Dots for the rows that the fit kept and crosses for the others, coloured by class.
-draw_rows <- function(fit, x, y) {
-  aside <- is_set_aside(fit)
+draw_rows <- function(fit, x, y, aside = is_set_aside(fit)) {
   colours <- if (fit$task == "regression") {
     c("grey45", "#D55E00")[aside + 1L]
   } else {

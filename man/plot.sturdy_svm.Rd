@@ -31,12 +31,14 @@ Draws the fit and its diagnostics. Crosses mark the rows that \code{\link[=outli
    \code{"fit"} \tab the fitted curve, or the regions of the classes \tab one or two features, or \code{data} \cr
    \code{"residuals"} \tab residuals against fitted values, or margins by row \tab at most two classes \cr
    \code{"weights"} \tab the share of its weight that each row kept \tab  \cr
-   \code{"bias"} \tab the bias-term scores \tab \code{downweight} \cr
+   \code{"bias"} \tab the bias-term scores, with crosses for flagged rows \tab \code{downweight} \cr
    \code{"objective"} \tab the objective after each step of descent \tab  \cr
 }
 
 
 With more features than \code{along} names, \code{"fit"} is a slice: the others are held at their medians.
+The objective is recorded once the scale of the response has settled, which in a robust
+regression leaves few steps.
 }
 \examples{
 set.seed(1)

@@ -39,6 +39,14 @@ test_that("every loss settles its open parameters to values that its constructor
   }
 })
 
+test_that("open parameters make room for the given ones", {
+  for (loss in list(loss_canal(delta = 0.05), loss_qni(t = 0.05), loss_qni(theta = 9),
+                    loss_qni(t = 1, theta = 1.9))) {
+    settled <- loss_parameters(loss_curve(loss, 0)$loss)
+    expect_identical(loss_parameters(set_loss_parameters(loss, settled)), settled)
+  }
+})
+
 test_that("the aR loss is no steeper than its known bound, and reaches it", {
   slope <- loss_curve(loss_aroboss(2, 1.5, 0.9), seq(-4, 4, by = 1e-4))$slope
   expect_equal(max(slope), 1.5 * 2 / exp(1), tolerance = 1e-6)

@@ -27,7 +27,7 @@ test_that("a slice holds the other features at their medians", {
 test_that("each kind of fit gets the panels that it can fill", {
   panels <- function(...) length(drawn(plot(...), "C_plot_new"))
   flowers <- sturdy_svm(Species ~ ., iris)
-  expect_identical(panels(sturdy_svm(dist ~ speed, cars, downweight = bias_term())), 5L)
+  expect_identical(panels(sturdy_svm(dist ~ speed, cars, downweight = bias_term())), 4L)
   expect_identical(panels(sturdy_svm(am > 0 ~ wt, mtcars, loss = loss_hinge()), main = "a"), 2L)
   expect_identical(panels(flowers), 2L)
   expect_identical(panels(flowers, iris), 3L)

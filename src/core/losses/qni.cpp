@@ -6,8 +6,11 @@ namespace sturdy {
 namespace {
 
 LossPtr qni(LossSpec& spec, const LossContext& context) {
-  const double epsilon = spec.choose("epsilon", context.tube());
-  const double knee = spec.choose("t", std::max(context.reach(), 2 * epsilon)) - epsilon;
+  // What is chosen must leave the given parameters valid.
+  const double room = spec.given("t") - std::fmax(spec.given("theta"), 0) / 2;
+  const double epsilon = spec.choose("epsilon", std::fmin(context.tube(), room / 2));
+  const double least = std::fmax(2 * epsilon, epsilon + spec.given("theta") / 2);
+  const double knee = spec.choose("t", std::max(context.reach(), least)) - epsilon;
   if (knee <= 0) throw std::invalid_argument("`t` must be above `epsilon`.");
   const double theta = spec.choose("theta", 0.05 * knee);
   if (theta > 2 * knee * (1 + 1e-12))

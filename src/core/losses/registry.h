@@ -33,6 +33,8 @@ struct LossSpec {
 
   // The parameter's value, which becomes `fallback` if it was left open.
   double choose(const std::string& parameter, double fallback);
+  // The parameter's value, or NaN while it is open.
+  double given(const std::string& parameter) { return choose(parameter, std::nan("")); }
 };
 
 // Builds the loss and writes the parameters that it chose into `spec`.

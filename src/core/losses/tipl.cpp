@@ -8,6 +8,7 @@ namespace sturdy {
 namespace {
 
 LossPtr tipl(LossSpec& spec, const LossContext& context) {
+  spec.choose("epsilon", std::fmin(context.tube(), spec.given("delta") / 2));
   const Piecewise base = choose_pinball(spec, context);
   const double epsilon = base.above.edge;
   const double delta = spec.choose("delta", std::max(context.reach(), 2 * epsilon));
