@@ -23,7 +23,8 @@ fit_machine <- function(design, spec, call = NULL) {
 train_machines <- function(design, spec) {
   task <- training_task(design, spec)
   results <- run_training(list(task), spec$threads)[[1L]]
-  Map(new_sturdy_svm, results, spec$cost, MoreArgs = list(design, task$spec, task$scaling, task$bias))
+  shared <- list(design, task$spec, task$scaling, task$bias)
+  Map(new_sturdy_svm, results, spec$cost, MoreArgs = shared)
 }
 
 run_training <- function(tasks, threads) with_native_errors(native_train(tasks, threads))

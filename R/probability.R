@@ -1,4 +1,4 @@
-# Class probabilities: a sigmoid for each pair of classes, fitted to cross-validated decision values.
+# Class probabilities: a sigmoid for each pair of classes, on cross-validated decision values.
 
 # The sigmoids for `fit`, a column of slope, offset and floor for each of its machines.
 calibrate <- function(fit, design, spec) {

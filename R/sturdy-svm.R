@@ -32,7 +32,7 @@
 #' objective itself, and needs a loss without a kink. `"auto"` takes `"newton"` where it applies.
 #' Neither stores the kernel matrix, so memory grows in proportion to the rows.
 #'
-#' Two slower solvers follow the papers. `"clipdcd"` is `"smo"` with one coefficient moved at a time,
+#' Two slower solvers follow the papers. `"clipdcd"` is `"smo"` moving one coefficient at a time,
 #' the one whose clipped step gains most. It implies `intercept = "penalised"`. `"adam"` takes
 #' stochastic steps on batches of 32 rows, and needs a differentiable loss. It stops when its steps
 #' no longer move the fit, which is near the optimum but not at it. Its batches follow a fixed seed.

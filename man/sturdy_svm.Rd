@@ -140,7 +140,7 @@ rows round after round for a robust loss. \code{"newton"} takes preconditioned N
 objective itself, and needs a loss without a kink. \code{"auto"} takes \code{"newton"} where it applies.
 Neither stores the kernel matrix, so memory grows in proportion to the rows.
 
-Two slower solvers follow the papers. \code{"clipdcd"} is \code{"smo"} with one coefficient moved at a time,
+Two slower solvers follow the papers. \code{"clipdcd"} is \code{"smo"} moving one coefficient at a time,
 the one whose clipped step gains most. It implies \code{intercept = "penalised"}. \code{"adam"} takes
 stochastic steps on batches of 32 rows, and needs a differentiable loss. It stops when its steps
 no longer move the fit, which is near the optimum but not at it. Its batches follow a fixed seed.

@@ -1,12 +1,14 @@
 # Log loss and Brier score on clean test rows, beside e1071's, after training on clean labels, on
 # 25% flipped at random, and on the 10% most confident flipped.
 #   Rscript inst/bench/probabilities.R <data folder> [--sets=pima,sonar] [--rows=700] [--seeds=3,4]
+#     [--kernels=linear,radial] [--loss=loss_hinge]
 
 source(file.path("inst", "bench", "common.R"))
 
 large <- c("adult", "a9a", "cod_rna", "dry_bean", "letter")
 sets <- option("sets", setdiff(data_names("classification"), large))
 kernels <- list(linear = kernel_linear(), radial = kernel_rbf())
+loss <- match.fun(option("loss", "loss_baen"))()
 
 score <- function(probabilities, truth) {
   is_truth <- outer(as.character(truth), colnames(probabilities), "==")
@@ -17,7 +19,10 @@ score <- function(probabilities, truth) {
 }
 
 compare <- function(split, y, kernel) {
-  ours <- sturdy_svm(split$x, y, kernel = kernels[[kernel]], probability = TRUE, threads = 1)
+  ours <- sturdy_svm(
+    split$x, y,
+    loss = loss, kernel = kernels[[kernel]], probability = TRUE, threads = 1
+  )
   peer <- e1071::svm(split$x, y, kernel = kernel, probability = TRUE)
   theirs <- attr(predict(peer, split$test_x, probability = TRUE), "probabilities")
   c(
