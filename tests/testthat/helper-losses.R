@@ -106,7 +106,8 @@ fit_objective <- function(fit, problem, value) {
 stationarity_error <- function(fit, problem, value, reach) {
   state <- fit_state(fit, problem)
   slope <- function(v) (value(v + 1e-7) - value(v - 1e-7)) / 2e-7
-  slopes <- lapply(c(-reach, 0, reach), function(shift) slope(state$v + shift))
+  # A capped loss is steepest right beside its kink, so the ends of the range are not enough.
+  slopes <- lapply(seq(-reach, reach, length.out = 41L), function(shift) slope(state$v + shift))
   implied <- -state$beta * problem$sign / (problem$cost * problem$weights)
   balance <- sum(state$beta) - (fit$intercept == "penalised") * state$intercept
   max(do.call(pmin, slopes) - implied, implied - do.call(pmax, slopes), abs(balance) / nobs(fit))
