@@ -1,5 +1,5 @@
 #include "bridge.h"
-#include "core/tracking/risk_models.h"
+#include "core/tracking/risk.h"
 #include "core/tracking/search.h"
 
 namespace {

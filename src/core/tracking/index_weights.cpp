@@ -4,7 +4,7 @@
 #include <cmath>
 #include <random>
 
-#include "core/tracking/ridge.h"
+#include "core/tracking/algebra.h"
 
 namespace sturdy::tracking {
 namespace {

@@ -1,7 +1,7 @@
 #ifndef STURDYSVM_CORE_TRACKING_INDEX_WEIGHTS_H_
 #define STURDYSVM_CORE_TRACKING_INDEX_WEIGHTS_H_
 
-#include "core/tracking/market_model.h"
+#include "core/tracking/market.h"
 
 namespace sturdy::tracking {
 

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "core/tracking/algebra.h"
+#include "core/tracking/market.h"
 
 namespace sturdy::tracking {
 
@@ -46,6 +47,16 @@ class Quadratic {
   Vector diagonal_;
   std::vector<Vector> columns_;
 };
+
+// Twice a risk's value is a mean squared tracking error per period. With `downside` it is twice the
+// mean squared shortfall, which is the same thing when errors are symmetric.
+
+// The error on the returns as they were.
+Risk sample_risk(const Market& market, bool downside);
+
+// The error against the index's inferred present weights, which become the anchor. The covariance
+// is shrunk towards the index, a few principal components and a diagonal.
+Risk shrunk_risk(const Market& market, bool downside, const Runtime& runtime);
 
 }  // namespace sturdy::tracking
 

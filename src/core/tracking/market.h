@@ -1,5 +1,5 @@
-#ifndef STURDYSVM_CORE_TRACKING_CLEANING_H_
-#define STURDYSVM_CORE_TRACKING_CLEANING_H_
+#ifndef STURDYSVM_CORE_TRACKING_MARKET_H_
+#define STURDYSVM_CORE_TRACKING_MARKET_H_
 
 #include "core/tracking/algebra.h"
 
@@ -24,6 +24,21 @@ Indices wild_index_periods(const Market& market, double threshold, const Runtime
 // deviations from the stock's regression on the index.
 Indices wild_cells(const Market& market, double threshold, const Runtime& runtime);
 
+// Each stock's regression on the index, through the origin.
+struct MarketModel {
+  MarketModel(const Market& market, const Vector& period_weights);
+
+  // The returns, with beta times the index in place of the missing ones.
+  Matrix filled(const Vector& index) const;
+
+  Vector betas;
+  Matrix residuals;  // Zero where the return is missing.
+  Vector spreads;    // Root mean square of the observed residuals; always positive.
+};
+
+// Weights that sum to 1 and halve with each `half_life` share of the periods back from the last.
+Vector recency_weights(Index periods, double half_life);
+
 }  // namespace sturdy::tracking
 
-#endif  // STURDYSVM_CORE_TRACKING_CLEANING_H_
+#endif  // STURDYSVM_CORE_TRACKING_MARKET_H_
