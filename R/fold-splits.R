@@ -113,3 +113,22 @@ listed_split <- function(fold, design) {
   }
   list(train = which(train), test = which(test))
 }
+
+# The designs of a split's rows. As in any fit, the columns that are constant in training go.
+fold_designs <- function(split, design) {
+  train <- design_rows(design, split$train)
+  test <- design_rows(design, split$test, split$train)
+  test$y <- design$y[split$test]
+  varying <- design$blueprint$precomputed | native_varying_columns(train$x)
+  lapply(list(train = train, test = test), keep_columns, varying)
+}
+
+keep_columns <- function(design, kept) {
+  if (!all(kept)) {
+    design$x <- if (any(kept)) design$x[, kept, drop = FALSE] else matrix(0, nrow(design$x), 1L)
+    for (field in c("features", "indicator", "kept")) {
+      design$blueprint[[field]] <- design$blueprint[[field]][if (any(kept)) kept else 1L]
+    }
+  }
+  design
+}

@@ -1,7 +1,7 @@
 #' Use the result of tuning
 #'
-#' `predict()`, `coef()`, `fitted()`, `residuals()` and `augment()` are those of the refitted best
-#' model. The other methods describe the search.
+#' `predict()`, `coef()`, `fitted()`, `residuals()`, `outliers()` and `augment()` are those of the
+#' refitted best model. The other methods describe the search.
 #'
 #' @param object,x A result of [tune_svm()].
 #' @param newdata The rows to predict, as in [predict.sturdy_svm()].
@@ -92,6 +92,10 @@ fitted.sturdy_tuning <- function(object, ...) fitted(best_fit(object), ...)
 #' @rdname summary.sturdy_tuning
 #' @export
 residuals.sturdy_tuning <- function(object, ...) residuals(best_fit(object), ...)
+
+#' @rdname summary.sturdy_tuning
+#' @export
+outliers.sturdy_tuning <- function(object, ...) outliers(best_fit(object), ...)
 
 #' @export
 nobs.sturdy_tuning <- function(object, ...) nobs(best_fit(object))

@@ -14,13 +14,16 @@ resolve_scoring <- function(metric, design, spec, tuned) {
   if (is.character(spec$class_weights)) metrics <- union("balanced_accuracy", metrics)
   list(
     metric = check_choice(metric %||% metrics[1L], metrics, "metric"), prob = prob,
-    cap = if (design$task == "regression") residual_cap(design)
+    cap = if (design$task == "regression") residual_cap(design, spec)
   )
 }
 
-residual_cap <- function(design) {
-  distances <- abs(design$y - stats::median(design$y))
-  if (any(distances > 0)) 3 * stats::median(distances[distances > 0]) else 1
+# A multiple of the sd of the responses that a rough fit under the default loss keeps. Their MAD
+# would be too small for a skewed response, whose tail the predictors explain.
+residual_cap <- function(design, spec) {
+  pilot <- svm_spec(kernel = spec$kernel, control = svm_control(0.05), threads = spec$threads)
+  pilot$rank <- spec$rank
+  3 * train_machines(design, settle_spec(pilot, design))[[1L]]$y_scale
 }
 
 # The factor that turns a metric into one to minimise.

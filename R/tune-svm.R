@@ -9,6 +9,10 @@
 #' For a kernel other than [kernel_rbf()] and [kernel_laplace()], or when you set `gamma`, it has
 #' the costs `3^(-4:4)` alone. A `cost` that you set stays fixed.
 #'
+#' Candidates that differ only in cost share their kernel. Under a convex loss each starts from the
+#' one before. Under a robust loss each starts afresh, so that it finds the same local minimum as
+#' [sturdy_svm()] would. With `probability = TRUE`, only the final model is calibrated.
+#'
 #' `search = "grid"` tries every candidate. Of equally good ones, the first wins: the one with the
 #' smallest values, or the earliest row of a data frame.
 #'
@@ -34,6 +38,8 @@
 #' | `"auc"` | The area under the ROC curve, or its mean over the pairs of classes. |
 #'
 #' Validation rows are as dirty as training rows, and their outliers would decide a plain RMSE.
+#' The cap is the same for all candidates: three standard deviations of the responses that a fit
+#' under the default loss keeps. On clean data few residuals reach it, if any.
 #'
 #' A score is the mean over the folds, weighted by their sizes. For an RMSE the mean is of squares.
 #' A fold that leaves a metric undefined, such as the AUC of one class, does not count towards it.
@@ -139,8 +145,6 @@ tune_design <- function(design, spec, grid, folds, metric, search, rounds, call)
   rounds <- check_number(rounds, min = 1, max = 1000, whole = TRUE)
   design <- with_task(design, spec$loss, spec$task)
   spec$loss <- spec$loss %||% default_loss(design$task)
-  # Folds ignore the weights of classes that they lack, so a misspelt class must be caught here.
-  design_class_weights(design, spec$class_weights)
   grid <- check_grid(grid %||% default_grid(spec, design), spec)
   folds <- resolve_folds(folds, design)
   study <- list(

@@ -51,32 +51,9 @@ score_runs <- function(runs, study, paths, threads) {
   })
 }
 
-# The designs of a split's rows. As in any fit, the columns that are constant in training go.
-fold_designs <- function(split, design) {
-  train <- design_rows(design, split$train)
-  test <- design_rows(design, split$test, split$train)
-  test$y <- design$y[split$test]
-  varying <- design$blueprint$precomputed | native_varying_columns(train$x)
-  lapply(list(train = train, test = test), keep_columns, varying)
-}
-
-keep_columns <- function(design, kept) {
-  if (!all(kept)) {
-    design$x <- if (any(kept)) design$x[, kept, drop = FALSE] else matrix(0, nrow(design$x), 1L)
-    for (field in c("features", "indicator", "kept")) {
-      design$blueprint[[field]] <- design$blueprint[[field]][if (any(kept)) kept else 1L]
-    }
-  }
-  design
-}
-
 fold_spec <- function(path, fold, threads) {
   spec <- path$spec
   spec$threads <- threads
-  if (is.numeric(spec$class_weights)) {
-    present <- spec$class_weights[names(spec$class_weights) %in% levels(fold$train$y)]
-    spec["class_weights"] <- list(if (length(present) > 0L) present)
-  }
   settle_spec(spec, fold$train)
 }
 

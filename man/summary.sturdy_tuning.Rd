@@ -6,6 +6,7 @@
 \alias{coef.sturdy_tuning}
 \alias{fitted.sturdy_tuning}
 \alias{residuals.sturdy_tuning}
+\alias{outliers.sturdy_tuning}
 \alias{tidy.sturdy_tuning}
 \alias{glance.sturdy_tuning}
 \alias{augment.sturdy_tuning}
@@ -20,6 +21,8 @@
 \method{fitted}{sturdy_tuning}(object, ...)
 
 \method{residuals}{sturdy_tuning}(object, ...)
+
+\method{outliers}{sturdy_tuning}(object, ...)
 
 \method{tidy}{sturdy_tuning}(x, ...)
 
@@ -43,8 +46,8 @@ and \code{glance()} a tibble with one row, for the best. The rest return what th
 \code{\link[=sturdy_svm]{sturdy_svm()}}.
 }
 \description{
-\code{predict()}, \code{coef()}, \code{fitted()}, \code{residuals()} and \code{augment()} are those of the refitted best
-model. The other methods describe the search.
+\code{predict()}, \code{coef()}, \code{fitted()}, \code{residuals()}, \code{outliers()} and \code{augment()} are those of the
+refitted best model. The other methods describe the search.
 }
 \examples{
 set.seed(1)

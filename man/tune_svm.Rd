@@ -101,6 +101,10 @@ The default grid has the costs \code{3^(-1:5)}, by the kernel's default \code{ga
 For a kernel other than \code{\link[=kernel_rbf]{kernel_rbf()}} and \code{\link[=kernel_laplace]{kernel_laplace()}}, or when you set \code{gamma}, it has
 the costs \code{3^(-4:4)} alone. A \code{cost} that you set stays fixed.
 
+Candidates that differ only in cost share their kernel. Under a convex loss each starts from the
+one before. Under a robust loss each starts afresh, so that it finds the same local minimum as
+\code{\link[=sturdy_svm]{sturdy_svm()}} would. With \code{probability = TRUE}, only the final model is calibrated.
+
 \code{search = "grid"} tries every candidate. Of equally good ones, the first wins: the one with the
 smallest values, or the earliest row of a data frame.
 
@@ -128,6 +132,8 @@ their \code{weights}.\tabular{ll}{
 
 
 Validation rows are as dirty as training rows, and their outliers would decide a plain RMSE.
+The cap is the same for all candidates: three standard deviations of the responses that a fit
+under the default loss keeps. On clean data few residuals reach it, if any.
 
 A score is the mean over the folds, weighted by their sizes. For an RMSE the mean is of squares.
 A fold that leaves a metric undefined, such as the AUC of one class, does not count towards it.

@@ -33,6 +33,10 @@ makers$`twin-kernel` <- function() {
   fixture(fit, iris[c(1, 51, 101), ])
 }
 
+makers$tuning <- function() {
+  fixture(tune_svm(dist ~ speed, cars, grid = list(cost = c(1, 10)), folds = 3), cars[1:5, ])
+}
+
 folder <- file.path("tests", "testthat", "fixtures")
 dir.create(folder, showWarnings = FALSE)
 for (kind in names(makers)) {
