@@ -26,6 +26,10 @@ first_batch <- function(design) {
 
 next_batch <- function(fit, newdata, y) {
   blueprint <- fit$blueprint
+  batch <- if (is.null(blueprint$coding)) ready_batch(blueprint, newdata, y)
+  if (!is.null(batch)) {
+    return(batch)
+  }
   table <- newdata_table(blueprint, newdata)
   known <- length(blueprint$features)
   if (known < sum(blueprint$coding$sizes)) {
@@ -39,6 +43,31 @@ next_batch <- function(fit, newdata, y) {
   )
   if (!all(batch$usable)) batch <- omit_unusable(batch, table, fit$settings$na_action)
   if (ncol(batch$x) > known) admit_columns(batch, known) else batch
+}
+
+# The batch, if the rows are finite numbers in the model's columns, and otherwise NULL. For a single
+# row, the general checks would take longer than learning from it.
+ready_batch <- function(blueprint, newdata, y) {
+  features <- blueprint$features
+  if (is.data.frame(newdata)) {
+    response <- blueprint$formula$response
+    if (is.null(y) && is.name(response)) y <- .subset2(newdata, as.character(response))
+    columns <- .subset(newdata, features)
+    ready <- blueprint$named && !anyDuplicated(names(newdata)) && all(is_plain_number(columns))
+    x <- if (ready) bind_numbers(columns, length(columns[[1L]]))
+    row_names <- table_row_names(newdata)
+  } else {
+    x <- if (is.double(newdata) && !is.object(newdata)) newdata_table(blueprint, newdata)
+    names <- dimnames(x)[[2L]]
+    by_position <- is.null(names) && is.null(blueprint$formula)
+    ready <- is.matrix(x) && ncol(x) == length(features) &&
+      (by_position || identical(names, features))
+    row_names <- dimnames(x)[[1L]]
+  }
+  plain <- if (is.factor(y)) !anyNA(levels(y)) else is.numeric(y) && is.vector(y)
+  if (ready && plain && length(y) == nrow(x) && is.finite(sum(x, as.double(y)))) {
+    list(x = x, y = y, row_names = row_names, blueprint = blueprint)
+  }
 }
 
 read_batch <- function(blueprint, table, y) {

@@ -23,10 +23,12 @@
 #' @export
 learn.online_svm <- function(x, newdata, y = NULL, ..., threads = NULL) {
   check_format(x)
-  check_dots_empty(..., known = names(formals()), aliases = predict_aliases[1:3])
+  check_dots_empty(..., known = names(formals()), aliases = newdata_aliases)
   if (missing(newdata)) stop_argument("newdata", "the rows to learn from", NULL)
   learn_batch(x, next_batch(x, newdata, y), resolve_threads(threads))
 }
+
+newdata_aliases <- c(data = "newdata", new_data = "newdata", newx = "newdata")
 
 learn_batch <- function(fit, batch, threads) {
   # Assigning to a list with a class would look for methods each time.
@@ -47,9 +49,11 @@ learn_batch <- function(fit, batch, threads) {
       i = "Scale the data, or use a bounded kernel such as {.fn kernel_rbf}."
     ))
   }
+  if (!identical(learnt$state$varying, fit$state$varying)) {
+    fit$kernel <- resolve_kernel(fit$settings$kernel, learnt$state$varying)
+  }
   fit$state <- learnt$state
   fit$loss <- learnt$loss
-  fit$kernel <- resolve_kernel(fit$settings$kernel, learnt$state$varying)
   fit$left_out <- fit$left_out + length(batch$na_action)
   fit$batch <- list(
     y = as_stream_response(fit, y), fitted = as_stream_response(fit, learnt$fitted),

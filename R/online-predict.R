@@ -18,7 +18,7 @@
 #' @export
 predict.online_svm <- function(object, newdata, type = "response", ..., threads = NULL) {
   check_format(object)
-  check_dots_empty(..., known = names(formals()), aliases = predict_aliases[1:4])
+  check_dots_empty(..., known = names(formals()), aliases = newdata_aliases)
   type <- check_choice(type, c("response", "decision"))
   if (missing(newdata)) {
     if (type == "decision") stop_argument("newdata", "given for decision values", NULL)

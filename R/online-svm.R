@@ -11,7 +11,7 @@
 #' @section The adaptive method:
 #' The default aims at the objective of [sturdy_svm()] over the rows that it remembers, with a
 #' dictionary of at most `budget` support vectors. Rows enter by Newton steps, in blocks of a
-#' sixth of the remembered rows and at most 512, so there is no step size, and the newest rows may
+#' sixth of the remembered rows and at most 1,024, so there is no step size, and the newest rows may
 #' not show in the predictions yet.
 #'
 #' * **Warm-up.** Over the first `max(1024, 2 * budget)` rows, the scaling, the dictionary and the

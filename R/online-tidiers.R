@@ -42,7 +42,7 @@ glance.online_svm <- function(x, ...) {
 #' @export
 augment.online_svm <- function(x, data = NULL, newdata = NULL, ...) {
   check_format(x)
-  check_dots_empty(..., known = names(formals()), aliases = c(new_data = "newdata"))
+  check_dots_empty(..., known = names(formals()), aliases = newdata_aliases)
   if (!is.null(newdata)) {
     table <- newdata_table(x$blueprint, newdata)
     return(augment_frame(table, .fitted = stats::predict(x, table)))

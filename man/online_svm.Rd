@@ -91,7 +91,7 @@ The model depends on the rows and their order only: one batch, pieces of any siz
 
 The default aims at the objective of \code{\link[=sturdy_svm]{sturdy_svm()}} over the rows that it remembers, with a
 dictionary of at most \code{budget} support vectors. Rows enter by Newton steps, in blocks of a
-sixth of the remembered rows and at most 512, so there is no step size, and the newest rows may
+sixth of the remembered rows and at most 1,024, so there is no step size, and the newest rows may
 not show in the predictions yet.
 \itemize{
 \item \strong{Warm-up.} Over the first \code{max(1024, 2 * budget)} rows, the scaling, the dictionary and the

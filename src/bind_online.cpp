@@ -23,22 +23,29 @@ class ListStore final : public sturdy::online::Store {
   }
 
   void write(const char* name, Values values) override {
-    const Rcpp::NumericVector copy(values.data, values.data + values.size);
+    const double* const end = values.data + values.size;
     const R_xlen_t at = position(name);
-    if (at < 0) return list_.push_back(copy, name);
-    SET_VECTOR_ELT(list_, at, copy);
+    if (at < 0) return list_.push_back(Rcpp::NumericVector(values.data, end), name);
+    const Values old = read(name);
+    if (old.size == values.size && std::equal(values.data, end, old.data)) return;
+    SET_VECTOR_ELT(list_, at, Rf_allocVector(REALSXP, values.size));
+    std::copy(values.data, end, REAL(VECTOR_ELT(list_, at)));
   }
 
  private:
   R_xlen_t position(const char* name) const {
     SEXP names = Rf_getAttrib(list_, R_NamesSymbol);
-    for (R_xlen_t at = Rf_xlength(names) - 1; at >= 0; --at) {
-      if (std::strcmp(CHAR(STRING_ELT(names, at)), name) == 0) return at;
+    const R_xlen_t size = Rf_xlength(names);
+    for (R_xlen_t step = 0; step < size; ++step) {
+      const R_xlen_t at = (last_ + step) % size;
+      if (std::strcmp(CHAR(STRING_ELT(names, at)), name) == 0) return last_ = at;
     }
     return -1;
   }
 
   Rcpp::List list_;
+  // Fields are asked for in the order that they were written, so a search goes on from here.
+  mutable R_xlen_t last_ = 0;
 };
 
 // A fit's settings and its learner, loaded for rows of `width` columns.

@@ -35,6 +35,7 @@ Tiled embed_rows(const Embedding& embedding, const RowList& rows, const Indices&
 void Expansion::reset(RowList support, const Embedding& embedding, Index outputs) {
   support_ = std::move(support);
   coef.assign(outputs, zeros());
+  gain = 1;
   embed(embedding);
 }
 
@@ -52,23 +53,22 @@ void Expansion::put(Index i, const double* row) {
   embed(embedding_);
 }
 
-void Expansion::evaluate(const double* row, Doubles& scratch, double* values) const {
+void Expansion::evaluate(const double* row, Buffer<double>& scratch, double* values) const {
   const simd::Loops<double>& loops = simd::loops<double>();
   const Index tiles = points_.tiles();
-  scratch.resize(tiles * kTile + embedding_.depth());
+  scratch.reserve(tiles * kTile + embedding_.depth());
   double* terms = scratch.data();
   double* point = terms + tiles * kTile;
   embedding_.apply(row, point, 1);
+  // A distance has no use for the constant.
+  const Index depth = embedding_.depth() - (kernel_.radial ? 1 : 0);
   const auto pair = pairing_loop(kernel_);
   for (Index t = 0; t < tiles; ++t) {
-    pair(points_.tile(t), points_.columns(), {point, 0, 1}, terms + t * kTile, 0);
+    pair(points_.tile(t), depth, {point, 0, 1}, terms + t * kTile, 0);
   }
   loops.link(kernel_.link, {terms, kTile, tiles});
   terms[0] = 1;
-  for (Index c = 0; c < outputs(); ++c) {
-    values[c] = 0;
-    loops.inner_products({terms, kTile, 1}, {coef[c].data(), kTile, 1}, tiles, values + c, 0);
-  }
+  for (Index c = 0; c < outputs(); ++c) values[c] = gain * loops.dot(terms, coef[c].data(), tiles);
 }
 
 void Expansion::fill(const Tiled& targets, Tiled& out) const {
@@ -87,7 +87,7 @@ void Expansion::fill(const Tiled& targets, Tiled& out) const {
 }
 
 void Expansion::terms_at(const RowList& rows, const Indices& slots, Tiled& out) const {
-  out.reset(size_of(slots), terms());
+  out.reshape(size_of(slots), terms());
   fill(embed_rows(embedding_, rows, slots), out);
   for (Index i = 0; i < out.rows(); ++i) out.at(i, 0) = 1;
 }
@@ -102,6 +102,7 @@ Tiled Expansion::penalty() const {
 void Expansion::archive(const Archive& field) {
   Index count = outputs();
   field("outputs", count);
+  field("gain", gain);
   field("coef", coef, count);
   support_.archive(field, "support");
 }

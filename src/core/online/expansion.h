@@ -26,7 +26,7 @@ class Expansion {
   void put(Index i, const double* row);
 
   // The value of each function at a row. `scratch` is resized as needed.
-  void evaluate(const double* row, Doubles& scratch, double* values) const;
+  void evaluate(const double* row, Buffer<double>& scratch, double* values) const;
   // out(i, j) is term j at rows.row(slots[i]).
   void terms_at(const RowList& rows, const Indices& slots, Tiled& out) const;
   // The kernel between the support vectors, by term. The constant's row and column are zero.
@@ -36,6 +36,8 @@ class Expansion {
 
   // By function, then by term, padded to whole tiles.
   std::vector<Doubles> coef;
+  // evaluate() multiplies by this, so that all coefficients can decay at the price of one.
+  double gain = 1;
 
  private:
   void fill(const Tiled& targets, Tiled& out) const;

@@ -10,6 +10,7 @@ namespace {
 
 // Coefficients that decay past this would soon be denormal, and slow every product.
 constexpr double kVanished = 1e-200;
+constexpr double kSmallestGain = 1e-3;
 
 class GradientLearner final : public Learner {
  public:
@@ -21,7 +22,7 @@ class GradientLearner final : public Learner {
     if (window_.is_refit_due()) return replay();
     if (!loss_) loss_ = current_loss();
     step(window_.slot(0), rows_);
-    if (rows_ % window_.capacity == 0) tidy_up();
+    if (window_.slot(0) == 0 && columns_.adopt_new(window_)) expansion_.embed(columns_.embedding());
   }
 
   // The scales have changed, so the rows so far are learnt again.
@@ -46,7 +47,8 @@ class GradientLearner final : public Learner {
 
   void step(Index at, Index k) {
     const double rate = settings_.rate / std::sqrt(static_cast<double>(k));
-    for (Doubles& coef : expansion_.coef) shrink(coef.data(), size_of(coef), 1 - rate);
+    expansion_.gain *= 1 - rate;
+    if (expansion_.gain < kSmallestGain) apply_gain();
     const double y = window_.y[at];
     const Index label = settings_.classification ? static_cast<Index>(y) : 0;
     const Index rival = settings_.classification ? strongest_rival(scores_, label) : 0;
@@ -59,7 +61,7 @@ class GradientLearner final : public Learner {
     const Index slot = added_++ % settings_.budget;
     expansion_.put(slot, window_.x.row(at));
     for (Doubles& coef : expansion_.coef) coef[slot + 1] = 0;
-    const double push = rate * settings_.cost * point.slope;
+    const double push = rate * settings_.cost * point.slope / expansion_.gain;
     if (settings_.classification) {
       expansion_.coef[label][slot + 1] = push / 2;
       expansion_.coef[rival][slot + 1] = -push / 2;
@@ -68,11 +70,13 @@ class GradientLearner final : public Learner {
     }
   }
 
-  void tidy_up() {
+  void apply_gain() {
     for (Doubles& coef : expansion_.coef) {
-      for (double& value : coef) value = std::abs(value) < kVanished * scale_ ? 0 : value;
+      for (double& value : coef) {
+        value = std::abs(value) < kVanished * scale_ ? 0 : value * expansion_.gain;
+      }
     }
-    if (columns_.adopt_new(window_)) expansion_.embed(columns_.embedding());
+    expansion_.gain = 1;
   }
 
   void add_output() override { expansion_.coef.push_back(expansion_.zeros()); }

@@ -101,7 +101,7 @@ void Learner::predict(const Features& x, double* out) const {
   runtime_.parallel_for((x.rows + kRowsPerTask - 1) / kRowsPerTask, work, [&](Index task) {
     Doubles row(x.columns);
     Doubles values(outputs());
-    Doubles scratch;
+    Buffer<double> scratch;
     for (Index i = task * kRowsPerTask; i < std::min((task + 1) * kRowsPerTask, x.rows); ++i) {
       copy_row(x, i, row);
       expansion_.evaluate(row.data(), scratch, values.data());

@@ -57,7 +57,7 @@ class Learner {
   Expansion expansion_;
   Doubles class_counts_;
   Doubles scores_;
-  Doubles scratch_;
+  Buffer<double> scratch_;
   double level_ = 0;   // is added to the function in regression
   double unit_ = 0;    // the sd of the response without its outliers
   double spread_ = 0;  // a robust sd of the residuals

@@ -18,7 +18,7 @@ namespace sturdy::online {
 namespace {
 
 constexpr Index kShortestBlock = 64;  // after the warm-up
-constexpr Index kLongestBlock = 512;
+constexpr Index kLongestBlock = 1024;  // the window holds at least as many
 constexpr double kBlocksInMemory = 6;
 constexpr double kShortestMemory = 192;
 constexpr double kLongestMemory = 1e5;

@@ -11,7 +11,9 @@ using simd::kTile;
 
 constexpr Index kPanel = 8;
 // Tiles whose products are summed at once, and stay in L2 meanwhile.
-constexpr Index kBand = 4;
+constexpr Index kBand = 8;
+// A tile on the diagonal is summed in strips of this many columns, each from its own row down.
+constexpr Index kStrip = 16;
 // The share by which the diagonal is raised, so that rounding leaves the matrix definite.
 constexpr double kLift = 1e-12;
 
@@ -144,15 +146,21 @@ void shrink(double* values, Index count, double factor) {
 
 void add_cross(const Tiled& a, const Tiled& b, Tiled& out, const Runtime& runtime) {
   const auto work = static_cast<double>(a.cells() * b.columns());
-  runtime.parallel_for(out.tiles(), work, [&](Index t) {
+  runtime.parallel_for(out.tiles(), work, [&](Index task) {
     runtime.check_interrupt();
-    const Index first = t * kTile;
-    const Index count = std::min(kTile, a.columns() - first);
-    const Index columns = &a == &b ? first + count : b.columns();
+    // The last rows of a triangle are the longest, so they go first.
+    const Index first = (out.tiles() - 1 - task) * kTile;
+    const Index end = std::min(first + kTile, a.columns());
     for (Index band = 0; band < a.tiles(); band += kBand) {
-      loops().inner_products({b.tile(band), b.stride(), columns},
-                             {a.tile(band) + first * kTile, a.stride(), count},
-                             std::min(kBand, a.tiles() - band), out.tile(t), kTile);
+      const auto add_block = [&](Index row, Index column, Index columns) {
+        loops().inner_products({b.tile(band) + column * kTile, b.stride(), columns},
+                               {a.tile(band) + row * kTile, a.stride(), end - row},
+                               std::min(kBand, a.tiles() - band), &out.at(row, column), kTile);
+      };
+      add_block(first, 0, &a == &b ? first : b.columns());
+      for (Index k = first; &a == &b && k < end; k += kStrip) {
+        add_block(k, k, std::min(kStrip, end - k));
+      }
     }
   });
 }

@@ -80,6 +80,9 @@ struct Loops {
   void (*inner_products)(Rows<const T> left, Rows<const T> right, Index tiles, double* out,
                          Index out_stride);
 
+  // The product of two vectors of `tiles` times kTile values.
+  T (*dot)(const T* left, const T* right, Index tiles);
+
   // out[k * kTile + r] = factors[r] * block[k][r].
   void (*scale_rows)(Rows<const T> block, const T* factors, T* out);
 

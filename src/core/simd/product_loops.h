@@ -117,6 +117,20 @@ STURDYSVM_TARGET void inner_products(Rows<const T> left, Rows<const T> right, In
 }
 
 template <typename T>
+STURDYSVM_TARGET T dot(const T* left, const T* right, Index tiles) {
+  Vector<T> sums[kGroup] = {};
+  for (Index at = 0; at < tiles * kTile; at += kGroup * kLanes<T>) {
+    STURDYSVM_UNROLL
+    for (Index g = 0; g < kGroup; ++g) {
+      sums[g] += load(left + at + g * kLanes<T>) * load(right + at + g * kLanes<T>);
+    }
+  }
+  STURDYSVM_UNROLL
+  for (Index g = 1; g < kGroup; ++g) sums[0] += sums[g];
+  return fold<T, Fold::kSum>(sums[0])[0];
+}
+
+template <typename T>
 STURDYSVM_TARGET void scale_rows(Rows<const T> block, const T* factors, T* out) {
   for (Index k = 0; k < block.count; ++k) {
     for (Index row = 0; row < kTile; row += kLanes<T>) {
