@@ -57,7 +57,9 @@ contrast_of <- function(coding, variable, full) {
 }
 
 # The names of the coded columns.
-term_names <- function(coding, columns) {
+term_names <- function(coding, columns) make.unique(unlist(names_by_term(coding, columns)))
+
+names_by_term <- function(coding, columns) {
   variable_names <- function(variable, full) {
     name <- coding$variables[variable]
     levels <- coding$levels[[variable]]
@@ -80,7 +82,7 @@ term_names <- function(coding, columns) {
       Reduce(cross, Map(variable_names, variables, full))
     }
   })
-  make.unique(unlist(names))
+  names
 }
 
 # Whether each term is a factor on its own.

@@ -131,7 +131,7 @@ with_levels <- function(blueprint, levels) {
   coding <- blueprint$coding
   admitted <- coding$keys[coding$kept]
   coding$levels <- levels
-  names <- term_names(coding, NULL)
+  names <- names_by_term(coding, NULL)
   coding$sizes <- lengths(names)
   coding$keys <- paste(rep(seq_along(names), coding$sizes), unlist(names))
   coding$kept <- union(match(admitted, coding$keys), seq_along(coding$keys))

@@ -37,6 +37,19 @@ makers$tuning <- function() {
   fixture(tune_svm(dist ~ speed, cars, grid = list(cost = c(1, 10)), folds = 3), cars[1:5, ])
 }
 
+
+# Also keeps the predictions made while the model goes on learning from `newdata`.
+online_fixture <- function(formula, method) {
+  stream <- datasets::quakes[sample(1000L, 200L), c("lat", "long", "depth")]
+  stream$zone <- ifelse(stream$long > 176, "east", "west")
+  fit <- online_svm(formula, stream[1:130, ], budget = 8, method = method)
+  newdata <- stream[131:200, ]
+  c(fixture(fit, newdata), list(learnt = fitted(learn(fit, newdata))))
+}
+
+makers$online <- function() online_fixture(depth ~ lat + long + zone, "adaptive")
+makers$`online-ogd` <- function() online_fixture(zone ~ lat + depth, "ogd")
+
 folder <- file.path("tests", "testthat", "fixtures")
 dir.create(folder, showWarnings = FALSE)
 for (kind in names(makers)) {
