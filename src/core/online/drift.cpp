@@ -7,7 +7,6 @@
 namespace sturdy::online {
 namespace {
 
-constexpr Index kWatched = 128;
 constexpr Index kFewestRows = 32;
 constexpr Index kMostUsualRows = 384;
 // Three standard deviations of normal residuals, in median absolute residuals.
@@ -18,27 +17,43 @@ constexpr double kLasting = 0.55;
 constexpr Index kChangesKept = 32;
 
 constexpr double kStandardErrors = 2;
-constexpr double kSmallestShare = 0.25;
+constexpr double kSmallestShare = 0.1;
 // The rows over which evidence of a lag adds up.
 constexpr double kEvidenceRows = 1000;
 // The moving average looks back over this share of the memory.
 constexpr double kLookBack = 0.25;
 
+// Of up to `count` rows, going back from the one that is `skip` rows old.
+Doubles miss_sizes(const Window& window, Index skip, Index count) {
+  Doubles sizes;
+  for (Index back = skip; back < std::min(window.size(), skip + count); ++back) {
+    sizes.push_back(std::abs(window.miss[window.slot(back)]));
+  }
+  return sizes;
+}
+
+double share_above(const Doubles& sizes, double limit) {
+  const auto count =
+      std::count_if(sizes.begin(), sizes.end(), [&](double size) { return size > limit; });
+  return static_cast<double>(count) / static_cast<double>(sizes.size());
+}
+
 }  // namespace
 
 void ChangeAlarm::calibrate(const Window& window, bool classification, double unit) {
-  Doubles sizes;
-  for (Index back = kWatched; back < std::min(window.size(), kWatched + kMostUsualRows); ++back) {
-    sizes.push_back(std::abs(window.miss[window.slot(back)]));
-  }
+  const Doubles sizes = miss_sizes(window, kWatched, kMostUsualRows);
   limit_ = kInfinity;
   if (size_of(sizes) < kFewestRows) return;
-  limit_ = classification
-               ? 0.5
-               : std::max(kSurprise * weighted_quantile(sizes, {}, 0.5), kSmallestSurprise * unit);
-  const auto surprises =
-      std::count_if(sizes.begin(), sizes.end(), [&](double size) { return size > limit_; });
-  usual_share_ = static_cast<double>(surprises) / static_cast<double>(sizes.size());
+  middle_ = weighted_quantile(sizes, {}, 0.5);
+  limit_ = classification ? 0.5 : std::max(kSurprise * middle_, kSmallestSurprise * unit);
+  above_middle_ = share_above(sizes, middle_);
+  usual_share_ = share_above(sizes, limit_);
+}
+
+bool ChangeAlarm::has_worsened(const Window& window) const {
+  const double error = std::sqrt((above_middle_ * (1 - above_middle_) + 0.01) / kWatched);
+  return share_above(miss_sizes(window, 0, 2 * kWatched), middle_) >
+         above_middle_ + kStandardErrors * error;
 }
 
 Index ChangeAlarm::rows_since_change(const Window& window, const Doubles& class_counts) const {
@@ -71,6 +86,8 @@ void ChangeAlarm::record(Index first_row, Change kind) {
 void ChangeAlarm::archive(const Archive& field) {
   field("alarm_limit", limit_);
   field("alarm_usual", usual_share_);
+  field("alarm_middle", middle_);
+  field("alarm_above_middle", above_middle_);
   field("change_count", count_);
   field("changes", latest_);
   latest_.resize(2 * kChangesKept);

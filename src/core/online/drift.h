@@ -12,11 +12,15 @@ enum class Change { kLevel = 1, kRestart = 2 };
 // of outliers ends before it gets that far.
 class ChangeAlarm {
  public:
+  static constexpr Index kWatched = 128;
+
   // Learns what is usual from the rows before the latest ones.
   void calibrate(const Window& window, bool classification, double unit);
   // The number of rows since a change, or 0 if there has been none. Misses of a class that has only
   // just appeared are no sign of one.
   Index rows_since_change(const Window& window, const Doubles& class_counts) const;
+  // Whether the latest rows are missed by more than usual, if only a little.
+  bool has_worsened(const Window& window) const;
   // Whether misses with this median size are about as small as usual.
   bool is_usual(double median_size) const { return median_size <= limit_ / 3; }
   void record(Index first_row, Change kind);
@@ -24,8 +28,10 @@ class ChangeAlarm {
   void archive(const Archive& field);
 
  private:
-  double limit_ = kInfinity;  // a larger miss is a surprise
-  double usual_share_ = 0;    // of surprises
+  double limit_ = kInfinity;   // a larger miss is a surprise
+  double usual_share_ = 0;     // of surprises
+  double middle_ = kInfinity;  // the median size of a miss
+  double above_middle_ = 0;    // the share of larger ones
   Index count_ = 0;
   Doubles latest_;  // the first row and the kind of each of the latest changes
 };

@@ -17,7 +17,7 @@
 namespace sturdy::online {
 namespace {
 
-constexpr Index kShortestBlock = 64;  // after the warm-up
+constexpr Index kShortestBlock = 64;   // after the warm-up
 constexpr Index kLongestBlock = 1024;  // the window holds at least as many
 constexpr double kBlocksInMemory = 6;
 constexpr double kShortestMemory = 192;
@@ -42,10 +42,15 @@ class NewtonLearner final : public Learner {
     if (!settings_.classification && window_.is_full()) nudge_level();
     if (rows_ % kWatchPeriod == 0) react_to_change();
     if (pending_ > 0 && window_.is_refit_due()) refit();
+    if (is_block_complete()) absorb();
+  }
+
+  // Long blocks are cheap, but would hide the start of a drift.
+  bool is_block_complete() const {
     const auto block = static_cast<Index>(memory_ / kBlocksInMemory);
-    if (pending_ >= std::clamp(block, window_.is_full() ? kShortestBlock : 1, kLongestBlock)) {
-      absorb();
-    }
+    const bool looks = pending_ > ChangeAlarm::kWatched && pending_ % ChangeAlarm::kWatched == 0;
+    return pending_ >= std::clamp(block, window_.is_full() ? kShortestBlock : 1, kLongestBlock) ||
+           (looks && alarm_.has_worsened(window_));
   }
 
   void nudge_level() {

@@ -15,8 +15,8 @@ namespace {
 template <typename T>
 Loops<T> loops_of() {
   return {pair_rows<T, false>, sparse_products<T>,    pair_rows<T, true>, link_in_place<T>,
-          link_sums<T>,        link_sums_mirrored<T>, inner_products<T>, dot<T>,  scale_rows<T>,
-          step_and_scan<T>,    best_partner<T>};
+          link_sums<T>,        link_sums_mirrored<T>, inner_products<T>,  dot<T>,
+          scale_rows<T>,       step_and_scan<T>,      best_partner<T>};
 }
 
 inline InstructionSet loop_table(const char* name) {
