@@ -55,9 +55,10 @@ own_weights <- function(x, index, k) {
   stats::weights(suppressMessages(sturdysvm::track_index(x, index, k, method = method)))
 }
 
-# The first call of a session also loads code, which is no part of the timings.
-warm_up <- simulate_market(10, 50, bad_ticks = 1, seed = 1)
-invisible(suppressMessages(track_index(warm_up, "index", 3, "prices")))
+# The first calls of a session also load and compile code, which is no part of the timings.
+warm_up <- as.matrix(simulate_market(10, 50, bad_ticks = 1, seed = 1)[-1L])
+warm_up <- warm_up[-1L, ] / warm_up[-50L, ] - 1
+for (pass in 1:3) own_weights(warm_up[, -1L], warm_up[, 1L], 3)
 invisible(loadNamespace("sparseIndexTracking"))
 
 results <- NULL
