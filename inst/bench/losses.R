@@ -1,7 +1,7 @@
 # Times every loss against its baseline: a convex loss against loss_epsilon() or loss_hinge(), and a
 # robust one against its convex base. Then quantile regression beside kernlab::kqr().
 #   Rscript inst/bench/losses.R <data folder> [--sets=california_housing,magic] [--threads=2]
-#     [--kqr_rows=2000]
+#     [--kqr_rows=2000, which takes kqr over a minute]
 
 source(file.path("inst", "bench", "common.R"))
 

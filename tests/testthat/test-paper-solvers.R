@@ -53,3 +53,10 @@ test_that("a solver that does not suit the model is refused, naming those that d
   refused("adam", solver = "clipdcd", loss = loss_aroboss())
   refused("intercept", solver = "clipdcd", intercept = "free")
 })
+
+test_that("a wild cell does not halt Adam under a linear kernel", {
+  fit_to <- function(data) sturdy_svm(dist ~ speed, data, kernel = kernel_linear(), solver = "adam")
+  wild <- cars
+  wild$speed[7L] <- 1e12
+  expect_equal(coef(fit_to(wild)), coef(fit_to(cars[-7L, ])), tolerance = 0.05)
+})

@@ -3,6 +3,8 @@
 #include <numeric>
 #include <random>
 
+#include "core/data/statistics.h"
+
 namespace sturdy {
 namespace {
 
@@ -12,6 +14,8 @@ constexpr double kSecondDecay = 0.999;
 // The steps between two looks at the objective, and the looks without a fall that halve the rate.
 constexpr Index kShortestWindow = 200;
 constexpr int kPatience = 3;
+// How far f would move if the first step changed every coefficient the same way.
+constexpr double kFirstMove = 20;
 
 // Adam's running moments of the gradient.
 class Moments {
@@ -78,10 +82,10 @@ class AdamSolver final : public KernelSolver {
   }
 
  private:
-  // A step of this length in every coefficient would move f by about 20, and at random far less.
+  // It follows the median row, so that a wild one does not bring every step to a halt.
   double first_rate() const {
-    const Doubles& diagonal = kernel_.diagonal();
-    return 20 / (1 + std::accumulate(diagonal.begin(), diagonal.end(), 0.0));
+    const double typical = weighted_quantile(kernel_.diagonal(), Doubles(kernel_.size(), 1), 0.5);
+    return kFirstMove / (1 + typical * static_cast<double>(kernel_.size()));
   }
 
   Indices draw_batch() {
