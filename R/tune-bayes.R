@@ -69,7 +69,8 @@ next_point <- function(points, errors, axes) {
   leaders <- points[rep_len(utils::head(order(errors), 3L), count), , drop = FALSE]
   pool <- snap_points(rbind(noise(stats::runif), leaders + 0.12 * noise(stats::rnorm)), axes)
   nearest <- Reduce(pmin, lapply(asplit(points, 1L), function(p) colSums((t(pool) - c(p))^2)))
-  untried <- nearest > 1e-4
+  # Closer points than this teach little, and the search would creep along a ridge.
+  untried <- sqrt(nearest) > min(0.1, 0.03 * max(1L, sum(lengths(axes) > 1L)))
   if (!any(untried)) {
     return(NULL)
   }

@@ -57,6 +57,7 @@ print.sturdy_tuning <- function(x, ...) {
     ),
     Loss = format(x$fit$loss),
     Kernel = format(x$fit$kernel),
+    Unconverged = if (!all(x$results$converged)) count_of(sum(!x$results$converged), "candidate"),
     `At the edge` = if (length(edges) > 0L) paste0(toString(edges), "; a wider grid may do better")
   )
   invisible(x)

@@ -16,7 +16,7 @@
 #' `search = "grid"` tries every candidate. Of equally good ones, the first wins: the one with the
 #' smallest values, or the earliest row of a data frame.
 #'
-#' `search = "bayes"` tries `rounds` candidates between the smallest and the largest value that
+#' `search = "bayes"` tries up to `rounds` candidates between the smallest and largest value that
 #' `grid` lists for each parameter, so `c(low, high)` is enough. It starts with a Latin hypercube,
 #' then picks each candidate by its expected improvement under a Gaussian process from
 #' [DiceKriging::km()]. Between positive values the scale is logarithmic. Whole-number parameters,
@@ -64,7 +64,7 @@
 #'   * a list with, for each fold, the numbers of its validation rows, or `list(train =, test =)`.
 #' @param metric The name of a metric, or `NULL` for the default.
 #' @param search `"grid"` or `"bayes"`.
-#' @param rounds A whole number: how many candidates `search = "bayes"` tries.
+#' @param rounds A whole number: the most candidates that `search = "bayes"` tries.
 #' @return A list of class `sturdy_tuning`, with [methods][summary.sturdy_tuning] to print, plot and
 #'   predict. Its elements include:
 #'   \describe{
@@ -145,6 +145,7 @@ tune_design <- function(design, spec, grid, folds, metric, search, rounds, call)
   rounds <- check_number(rounds, min = 1, max = 1000, whole = TRUE)
   design <- with_task(design, spec$loss, spec$task)
   spec$loss <- spec$loss %||% default_loss(design$task)
+  given_grid <- !is.null(grid)
   grid <- check_grid(grid %||% default_grid(spec, design), spec)
   folds <- resolve_folds(folds, design)
   study <- list(
@@ -153,8 +154,9 @@ tune_design <- function(design, spec, grid, folds, metric, search, rounds, call)
   )
   trials <- if (search == "grid") search_grid(study, grid) else search_bayes(study, grid, rounds)
   results <- tabulate_trials(trials, study)
-  warn_unconverged_candidates(results$converged)
   chosen <- which.min(candidate_errors(trials$scores, study))
+  # The default grid reaches past what is sensible on purpose, so print() is enough for its losers.
+  if (given_grid || !results$converged[chosen]) warn_unconverged_candidates(results$converged)
   best <- lapply(trials$candidates, `[`, chosen)
   call <- light_call(call, "tune_svm")
   structure(

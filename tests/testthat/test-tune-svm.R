@@ -151,6 +151,7 @@ test_that("fits that stop short give one warning, and are marked", {
     class = "sturdysvm_warning_convergence"
   )
   expect_identical(tuned$results$converged, c(TRUE, FALSE))
+  expect_output(print(tuned), "Unconverged: 1 candidate")
 })
 
 test_that("bad arguments are refused with the remedy", {
