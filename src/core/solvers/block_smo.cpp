@@ -8,7 +8,7 @@ namespace {
 // Stands in for the curvature along a flat direction, as between duplicate rows.
 constexpr double kFlattest = 1e-12;
 // Steps between two jumps of the momentum.
-constexpr Index kBurst = 192;
+constexpr Index kBurst = 320;
 
 // The coefficient after a step of `length`, landing exactly on the piece's end if it gets there.
 double advance(double coef, const Piece& piece, double length) {

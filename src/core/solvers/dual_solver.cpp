@@ -122,7 +122,7 @@ double DualSolver::descend(const Piecewise& loss, const Problem& problem, double
     positions.resize(std::min<Index>(size_of(positions), size - kNewcomers));
     positions = choose_working_set(active, range, std::move(positions), size);
     const bool whole = size_of(positions) == active.size();
-    const double goal = std::max(tolerance * TUNE(floor, 0.7),
+    const double goal = std::max(tolerance * TUNE(floor, 0.9),
                                  gap * (whole ? TUNE(whole, 0.03) : TUNE(inner, 0.1)));
     if (TUNE(log, 0))
       fprintf(stderr, "gap %.4f active %td set %td steps %.0f %s\n", gap, active.size(),
