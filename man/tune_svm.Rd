@@ -63,7 +63,7 @@ loss and \code{\link[=bias_term]{bias_term()}}. \code{NULL} is the default grid.
 
 \item{search}{\code{"grid"} or \code{"bayes"}.}
 
-\item{rounds}{A whole number: how many candidates \code{search = "bayes"} tries.}
+\item{rounds}{A whole number: the most candidates that \code{search = "bayes"} tries.}
 
 \item{weights}{Non-negative numbers, one per row. A weight of 2 is the same as repeating the row,
 and 0 as deleting it. With a formula it may name a column of \code{data}.}
@@ -108,7 +108,7 @@ one before. Under a robust loss each starts afresh, so that it finds the same lo
 \code{search = "grid"} tries every candidate. Of equally good ones, the first wins: the one with the
 smallest values, or the earliest row of a data frame.
 
-\code{search = "bayes"} tries \code{rounds} candidates between the smallest and the largest value that
+\code{search = "bayes"} tries up to \code{rounds} candidates between the smallest and largest value that
 \code{grid} lists for each parameter, so \code{c(low, high)} is enough. It starts with a Latin hypercube,
 then picks each candidate by its expected improvement under a Gaussian process from
 \code{\link[DiceKriging:km]{DiceKriging::km()}}. Between positive values the scale is logarithmic. Whole-number parameters,

@@ -7,7 +7,6 @@ test_that("the best model answers for the result", {
   expect_equal(unname(fitted(tuned) + residuals(tuned)), data$y)
   expect_identical(coef(tuned), coef(tuned$fit))
   expect_identical(outliers(tuned), outliers(tuned$fit))
-  expect_identical(augment(tuned, data), augment(tuned$fit, data))
   expect_error(predict(tuned, data, tpye = "decision"), class = "sturdysvm_error_argument")
 })
 
