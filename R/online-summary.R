@@ -7,9 +7,9 @@
 #' @param ... Must be empty.
 #' @return A list of class `summary.online_svm` with the elements `fit`, `errors` (the running `mae`
 #'   and `rmse`, or `error_rate`), `last_batch` (the same for the last batch), `left_out` (rows with
-#'   missing values), `set_aside` (rows that the loss distrusted) and `changes`. That is a data frame
-#'   of the latest 32 abrupt changes, with the `row` at which each began and its `kind`: `"level"`
-#'   if only the level of the response moved, `"restart"` if the model began again.
+#'   missing values), `set_aside` (rows that the loss distrusted) and `changes`. That is a data
+#'   frame of the latest 32 abrupt changes, with the `row` at which each began and its `kind`:
+#'   `"level"` if only the level of the response moved, `"restart"` if the model began again.
 #' @examples
 #' summary(online_svm(depth ~ lat + long, quakes))
 #' @export
@@ -122,8 +122,8 @@ print.summary.online_svm <- function(x, ...) {
 
 #' Plot an online model's error over time
 #'
-#' Draws the mean absolute error, or the share misclassified, of the predictions made before each row
-#' was learnt: by period, and since the start. Dotted lines mark the abrupt changes that were found.
+#' Draws the mean absolute error, or the share misclassified, of the predictions made before each
+#' row was learnt: by period, and since the start. Dotted lines mark the abrupt changes.
 #'
 #' @param x A model from [online_svm()] or [learn()][learn.online_svm].
 #' @param ... Graphical parameters for [plot()], such as `log = "y"`.
@@ -134,7 +134,7 @@ print.summary.online_svm <- function(x, ...) {
 plot.online_svm <- function(x, ...) {
   check_format(x)
   if (anyNA(running_errors(x))) {
-    stop_sturdy("no_rows", c("The model has made no prediction yet.", i = "Call {.fn learn} first."))
+    stop_sturdy("no_rows", c("The model has predicted nothing yet.", i = "Call {.fn learn}."))
   }
   history <- error_history(x)
   measure <- names(history)[2L]

@@ -29,8 +29,7 @@
 #'
 #' @section The published method:
 #' `method = "ogd"` is online gradient descent as in "Robust Online Support Vector Regression with
-#' Truncated epsilon-Insensitive Pinball Loss". For row \eqn{k}, with \eqn{g = \mathrm{rate} / \sqrt{k}}{g =
-#' rate / sqrt(k)},
+#' Truncated epsilon-Insensitive Pinball Loss". For row `k`, with `g = rate / sqrt(k)`,
 #' \deqn{f \leftarrow (1 - g) f - g \, \mathrm{cost} \, L'(f(x) - y) \, K(x, \cdot).}{f <- (1 - g) f
 #' - g * cost * L'(f(x) - y) * K(x, .).}
 #' [loss_tipl()] makes it TIPOSVR, and [loss_epsilon()], [loss_pinball()] and [loss_canal()] that

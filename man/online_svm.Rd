@@ -112,8 +112,7 @@ On steady data it remembers about 100,000 rows.
 \section{The published method}{
 
 \code{method = "ogd"} is online gradient descent as in "Robust Online Support Vector Regression with
-Truncated epsilon-Insensitive Pinball Loss". For row \eqn{k}, with \eqn{g = \mathrm{rate} / \sqrt{k}}{g =
-rate / sqrt(k)},
+Truncated epsilon-Insensitive Pinball Loss". For row \code{k}, with \code{g = rate / sqrt(k)},
 \deqn{f \leftarrow (1 - g) f - g \, \mathrm{cost} \, L'(f(x) - y) \, K(x, \cdot).}{f <- (1 - g) f
 - g * cost * L'(f(x) - y) * K(x, .).}
 \code{\link[=loss_tipl]{loss_tipl()}} makes it TIPOSVR, and \code{\link[=loss_epsilon]{loss_epsilon()}}, \code{\link[=loss_pinball]{loss_pinball()}} and \code{\link[=loss_canal]{loss_canal()}} that

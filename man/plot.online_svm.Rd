@@ -15,8 +15,8 @@
 \code{x}, invisibly. \link[=tidy.online_svm]{tidy()} gives the numbers.
 }
 \description{
-Draws the mean absolute error, or the share misclassified, of the predictions made before each row
-was learnt: by period, and since the start. Dotted lines mark the abrupt changes that were found.
+Draws the mean absolute error, or the share misclassified, of the predictions made before each
+row was learnt: by period, and since the start. Dotted lines mark the abrupt changes.
 }
 \examples{
 plot(online_svm(depth ~ lat + long, quakes))

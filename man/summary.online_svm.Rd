@@ -14,9 +14,9 @@
 \value{
 A list of class \code{summary.online_svm} with the elements \code{fit}, \code{errors} (the running \code{mae}
 and \code{rmse}, or \code{error_rate}), \code{last_batch} (the same for the last batch), \code{left_out} (rows with
-missing values), \code{set_aside} (rows that the loss distrusted) and \code{changes}. That is a data frame
-of the latest 32 abrupt changes, with the \code{row} at which each began and its \code{kind}: \code{"level"}
-if only the level of the response moved, \code{"restart"} if the model began again.
+missing values), \code{set_aside} (rows that the loss distrusted) and \code{changes}. That is a data
+frame of the latest 32 abrupt changes, with the \code{row} at which each began and its \code{kind}:
+\code{"level"} if only the level of the response moved, \code{"restart"} if the model began again.
 }
 \description{
 The errors are those of the predictions made before each row was learnt, over the whole stream.

@@ -37,7 +37,6 @@ makers$tuning <- function() {
   fixture(tune_svm(dist ~ speed, cars, grid = list(cost = c(1, 10)), folds = 3), cars[1:5, ])
 }
 
-
 # Also keeps the predictions made while the model goes on learning from `newdata`.
 online_fixture <- function(formula, method) {
   stream <- datasets::quakes[sample(1000L, 200L), c("lat", "long", "depth")]

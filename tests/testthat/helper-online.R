@@ -30,3 +30,26 @@ learn_in_pieces <- function(data, ends, ...) {
   }
   list(fit = fit, predictions = predictions)
 }
+
+# Late levels, a column that starts constant, outliers, a shift, a change of scale and a restart.
+eventful_stream <- function() {
+  data <- wave_stream(5000)
+  row <- seq_len(5000)
+  data$group <- ifelse(row > 1500 & runif(5000) < 0.2, "a", sample(c("z", "m"), 5000, TRUE))
+  data$flag <- row > 40 & runif(5000) < 0.5
+  data$late <- ifelse(row > 1200, rnorm(5000), 7)
+  data$y <- ifelse(row > 4000, -data$y, data$y) + 10 * (row > 2500) + 8 * (runif(5000) < 0.05)
+  data$b <- data$b * ifelse(row > 3000, 3, 1)
+  data
+}
+
+cuts <- function() sort(unique(c(1:20, 1020:1030, sample(4999, 40))))
+
+expect_same_in_pieces <- function(data, ...) {
+  whole <- start_online(data, ...)
+  pieces <- learn_in_pieces(data, cuts(), ...)
+  testthat::expect_identical(pieces$predictions, as.vector(fitted(whole)))
+  testthat::expect_identical(pieces$fit$state, whole$state)
+  rows <- utils::tail(data, 500)
+  testthat::expect_identical(predict(pieces$fit, rows), predict(whole, rows))
+}

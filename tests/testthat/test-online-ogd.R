@@ -31,9 +31,9 @@ unit_stream <- function(n) {
 }
 
 expect_transcription <- function(fit, x, truth) {
-  expect_equal(fitted(fit), truth$before, tolerance = 1e-9)
-  expect_equal(predict(fit, x[1:20, ]), truth$after, tolerance = 1e-9)
-  expect_equal(glance(fit)$support, truth$support)
+  testthat::expect_equal(fitted(fit), truth$before, tolerance = 1e-9)
+  testthat::expect_equal(predict(fit, x[1:20, ]), truth$after, tolerance = 1e-9)
+  testthat::expect_equal(glance(fit)$support, truth$support)
 }
 
 test_that("ogd is the published update, for TIPOSVR and its three baselines", {

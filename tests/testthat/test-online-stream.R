@@ -1,26 +1,3 @@
-# Late levels, a column that starts constant, outliers, a shift, a change of scale and a restart.
-eventful_stream <- function() {
-  data <- wave_stream(5000)
-  row <- seq_len(5000)
-  data$group <- ifelse(row > 1500 & runif(5000) < 0.2, "a", sample(c("z", "m"), 5000, TRUE))
-  data$flag <- row > 40 & runif(5000) < 0.5
-  data$late <- ifelse(row > 1200, rnorm(5000), 7)
-  data$y <- ifelse(row > 4000, -data$y, data$y) + 10 * (row > 2500) + 8 * (runif(5000) < 0.05)
-  data$b <- data$b * ifelse(row > 3000, 3, 1)
-  data
-}
-
-cuts <- function() sort(unique(c(1:20, 1020:1030, sample(4999, 40))))
-
-expect_same_in_pieces <- function(data, ...) {
-  whole <- start_online(data, ...)
-  pieces <- learn_in_pieces(data, cuts(), ...)
-  expect_identical(pieces$predictions, as.vector(fitted(whole)))
-  expect_identical(pieces$fit$state, whole$state)
-  rows <- utils::tail(data, 500)
-  expect_identical(predict(pieces$fit, rows), predict(whole, rows))
-}
-
 test_that("one batch and pieces of any size give the same model", {
   data <- eventful_stream()
   classes <- transform(data, y = ifelse(a > 1 & seq_along(a) > 2000, "A", ifelse(b > 0, "c", "b")))
@@ -28,7 +5,8 @@ test_that("one batch and pieces of any size give the same model", {
     expect_same_in_pieces(data, method = method)
     expect_same_in_pieces(classes, method = method)
   }
-  expect_same_in_pieces(data, formula = y ~ a * group + flag:group + I(b^2), kernel = kernel_linear())
+  crossed <- y ~ a * group + flag:group + I(b^2)
+  expect_same_in_pieces(data, formula = crossed, kernel = kernel_linear())
   expect_same_in_pieces(transform(classes, y = factor(y), group = ordered(group)))
   numbered <- transform(classes, y = c(A = 2, b = 10, c = 9)[y])
   expect_same_in_pieces(numbered, task = "classification")

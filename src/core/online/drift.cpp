@@ -15,6 +15,7 @@ constexpr double kSmallestSurprise = 0.3;  // in standard deviations of the resp
 // Of the rows that are usually no surprise, the share that must have become one.
 constexpr double kLasting = 0.55;
 constexpr Index kChangesKept = 32;
+constexpr Index kNewsPeriod = 64;
 
 constexpr double kStandardErrors = 2;
 constexpr double kSmallestShare = 0.1;
@@ -65,15 +66,19 @@ Index ChangeAlarm::rows_since_change(const Window& window, const Doubles& class_
   Index since = 0;
   for (Index back = 0; back < kWatched; ++back) {
     const Index at = window.slot(back);
-    const bool excused = !class_counts.empty() && class_counts[static_cast<Index>(window.y[at])] <
-                                                      static_cast<double>(window.capacity);
+    const bool excused =
+        !class_counts.empty() && class_counts[static_cast<Index>(window.y[at])] < kWatched * 2;
     excess += (std::abs(window.miss[at]) > limit_ && !excused ? 1 : 0) - needed;
     if (excess > highest) {
       highest = excess;
       since = back + 1;
     }
   }
-  return excess > 0 ? std::max(since, kFewestRows) : 0;
+  if (excess <= 0) return 0;
+  since = std::max(since, kFewestRows);
+  const bool telling =
+      class_counts.empty() || has_known_classes(window, window.newest(since), class_counts);
+  return telling ? since : 0;
 }
 
 void ChangeAlarm::record(Index first_row, Change kind) {
@@ -91,6 +96,28 @@ void ChangeAlarm::archive(const Archive& field) {
   field("change_count", count_);
   field("changes", latest_);
   latest_.resize(2 * kChangesKept);
+}
+
+bool has_known_classes(const Window& window, const Indices& slots, const Doubles& class_counts) {
+  Doubles earlier = class_counts;
+  for (const Index at : slots) earlier[static_cast<Index>(window.y[at])] -= 1;
+  Index known = 0;
+  for (Index c = 0; c < size_of(earlier); ++c) {
+    known += earlier[c] < class_counts[c] && earlier[c] >= kFamiliar ? 1 : 0;
+  }
+  return known >= 2;
+}
+
+bool has_news(const Window& window, Index pending, const Doubles& class_counts) {
+  if (!class_counts.empty()) {
+    const auto count =
+        static_cast<Index>(class_counts[static_cast<Index>(window.y[window.slot(0)])]);
+    if (count < window.capacity && is_power_of_two(count)) return true;
+  }
+  for (Index back = 0; pending % kNewsPeriod == 0 && back < kNewsPeriod; ++back) {
+    if (window.novel[window.slot(back)] > 0) return true;
+  }
+  return false;
 }
 
 void LagTest::reset(const std::vector<Doubles>& coef) {

@@ -16,8 +16,8 @@ class ChangeAlarm {
 
   // Learns what is usual from the rows before the latest ones.
   void calibrate(const Window& window, bool classification, double unit);
-  // The number of rows since a change, or 0 if there has been none. Misses of a class that has only
-  // just appeared are no sign of one.
+  // The number of rows since a change, or 0 if there has been none. A class that has only just
+  // appeared, or a run of one class, is no sign of one.
   Index rows_since_change(const Window& window, const Doubles& class_counts) const;
   // Whether the latest rows are missed by more than usual, if only a little.
   bool has_worsened(const Window& window) const;
@@ -35,6 +35,13 @@ class ChangeAlarm {
   Index count_ = 0;
   Doubles latest_;  // the first row and the kind of each of the latest changes
 };
+
+// Whether these rows are of at least two classes that were well known before them. Rows of one
+// class, or of a new one, move the model too, but are no reason to forget the other classes.
+bool has_known_classes(const Window& window, const Indices& slots, const Doubles& class_counts);
+
+// Whether the `pending` newest rows should be learnt now, for a class or a level that is new.
+bool has_news(const Window& window, Index pending, const Doubles& class_counts);
 
 // Notices gradual drift. While the data stay the same, the way that the model has lately moved says
 // nothing about its next residuals. If it does predict them, the model trails the data, and should

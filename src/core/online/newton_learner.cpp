@@ -45,12 +45,14 @@ class NewtonLearner final : public Learner {
     if (is_block_complete()) absorb();
   }
 
-  // Long blocks are cheap, but would hide the start of a drift.
+  // Long blocks are cheap, but would hide a new class or level, or the start of a drift.
   bool is_block_complete() const {
     const auto block = static_cast<Index>(memory_ / kBlocksInMemory);
-    const bool looks = pending_ > ChangeAlarm::kWatched && pending_ % ChangeAlarm::kWatched == 0;
-    return pending_ >= std::clamp(block, window_.is_full() ? kShortestBlock : 1, kLongestBlock) ||
-           (looks && alarm_.has_worsened(window_));
+    if (!window_.is_full()) return pending_ >= std::max<Index>(block, 1);
+    if (pending_ >= std::clamp(block, kShortestBlock, kLongestBlock)) return true;
+    if (pending_ == 0) return false;
+    return has_news(window_, pending_, class_counts_) ||
+           (pending_ % ChangeAlarm::kWatched == 0 && alarm_.has_worsened(window_));
   }
 
   void nudge_level() {
@@ -143,7 +145,7 @@ class NewtonLearner final : public Learner {
     const Demands asked =
         demands(slots, values, [&](Index at) { return warm && window_.novel[at] > 0; });
     double share = std::exp(-rows / kLongestMemory);
-    if (warm) {
+    if (warm && (!settings_.classification || has_known_classes(window_, slots, class_counts_))) {
       share *= std::max(
           lag_.share_to_keep(expansion_, equations(), terms_, values, asked, memory_, scale_),
           std::min(1.0, kShortestMemory / memory_));

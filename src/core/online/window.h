@@ -5,6 +5,8 @@
 
 namespace sturdy::online {
 
+constexpr bool is_power_of_two(Index count) { return (count & (count - 1)) == 0; }
+
 // The most recent rows, in a ring. Each vector has a value per slot.
 struct Window {
   explicit Window(Index capacity) : capacity(capacity) {}
@@ -14,9 +16,7 @@ struct Window {
   // The slot of the row that came `back` rows before the newest.
   Index slot(Index back) const { return (age - 1 - back) % capacity; }
   // Whether the warm-up fits afresh now: each time that the rows have doubled, and at its end.
-  bool is_refit_due() const {
-    return age == capacity || (age < capacity && (age & (age - 1)) == 0);
-  }
+  bool is_refit_due() const { return age == capacity || (age < capacity && is_power_of_two(age)); }
   // The response without the level, which is what the kernel's terms have to explain.
   double target(Index at) const { return y[at] - level[at]; }
   Doubles targets() const {
