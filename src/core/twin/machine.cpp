@@ -60,17 +60,21 @@ void Machine::advance(double lambda, const Runtime& runtime) {
     return;
   }
   outcome_ = {};
-  Indices working = planes_.features;
-  do {
-    const Index room = 10 + size_of(working) / 4;
-    working = joined(working, screen_.strongest(kLikely * lambda, room, working));
+  for (bool complete = false; !complete;) {
+    const Indices& support = planes_.features;
+    const Index room = 10 + size_of(support) / 4;
+    const Indices working = joined(support, screen_.strongest(kLikely * lambda, room, support));
     planes_ = planes_.over(working);
     Objective objective(*model_, *cases_, working, lambda, runtime);
+    const Index spent = outcome_.iterations;
     solve(objective);
+    // A round without a step keeps its features, or the next would pick the same ones again.
+    if (outcome_.iterations > spent) planes_ = planes_.over(planes_.support());
     screen_.update(*model_, cases_->rows, objective.row_slopes(), kLikely * kLikely * lambda,
                    planes_.support(), runtime);
-  } while (outcome_.violation <= model_->tolerance &&
-           !screen_.strongest(lambda * (1 + model_->tolerance), 1, working).empty());
+    complete = outcome_.violation > model_->tolerance ||
+               screen_.strongest(lambda * (1 + model_->tolerance), 1, working).empty();
+  }
   planes_ = planes_.over(planes_.support());
 }
 
