@@ -4,7 +4,8 @@
 #'   solver stops, as a share of `lambda`.
 #' @param max_iterations A whole number: the most steps for one value of `lambda`. `NULL` is 5,000,
 #'   or 100,000 for `solver = "ipiano"`.
-#' @param path_length A whole number, at least 2: the values of `lambda` in an automatic path.
+#' @param path_length A whole number, at least 2: the values of `lambda` in an automatic path. It
+#'   ends sooner once cross-validation shows overfitting, or a regression all but interpolates.
 #' @param path_ratio A number between 0 and 1: the path's last `lambda` over its first. `NULL` is
 #'   0.01 for a linear model with more features than rows, and otherwise 0.0001.
 #' @param landmarks A whole number: the most training rows that a kernel model takes as features.

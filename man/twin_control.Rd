@@ -20,7 +20,8 @@ solver stops, as a share of \code{lambda}.}
 \item{max_iterations}{A whole number: the most steps for one value of \code{lambda}. \code{NULL} is 5,000,
 or 100,000 for \code{solver = "ipiano"}.}
 
-\item{path_length}{A whole number, at least 2: the values of \code{lambda} in an automatic path.}
+\item{path_length}{A whole number, at least 2: the values of \code{lambda} in an automatic path. It
+ends sooner once cross-validation shows overfitting, or a regression all but interpolates.}
 
 \item{path_ratio}{A number between 0 and 1: the path's last \code{lambda} over its first. \code{NULL} is
 0.01 for a linear model with more features than rows, and otherwise 0.0001.}

@@ -65,6 +65,13 @@ if ("speed" %in% parts) {
       "glmnet"
     )
   }
+  dirty <- cases[[2]]
+  lambda <- twin_svm(set$x, dirty, features = 1)$path$lambda[1] * 0.01^(0:99 / 99)
+  compare(
+    "10% outliers, to the end",
+    timed(function() twin_svm(set$x, dirty, lambda = lambda, select = "bic", threads = threads)),
+    timed(function() glmnet::glmnet(set$x, dirty)), "glmnet"
+  )
   compare(
     "5-fold cross-validation", timed(function() twin_svm(set$x, set$y, threads = threads)),
     timed(function() glmnet::cv.glmnet(set$x, set$y, nfolds = 5)), "cv.glmnet"

@@ -20,9 +20,10 @@ test_that("screening loses no feature anywhere on a wide path", {
   withr::local_seed(2)
   data <- sparse_problem(30, 300, outliers = 3)
   for (y in data[c("y", "class")]) {
-    fit <- quiet_twin(data$x, y, select = "bic")
-    expect_identical(nrow(fit$path), 100L)
-    expect_identical(fit$path$features[1:2] > 0, c(FALSE, TRUE))
+    automatic <- quiet_twin(data$x, y, select = "bic")$path
+    expect_identical(automatic$features[1:2] > 0, c(FALSE, TRUE))
+    expect_identical(nrow(automatic) < 100, is.numeric(y))
+    fit <- quiet_twin(data$x, y, lambda = automatic$lambda[1] * 0.01^(0:99 / 99), select = "bic")
     for (step in c(1, 2, 30, 65, 100)) expect_twin_optimal(fit, data$x, step = step)
   }
 })

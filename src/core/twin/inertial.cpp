@@ -28,7 +28,7 @@ double backtrack(Objective& objective, const Doubles& from, double& curvature, D
 
 }  // namespace
 
-Outcome accelerated(Objective& objective, Doubles& coef, Index budget) {
+Outcome accelerated(Objective& objective, Doubles& coef, double tolerance, Index budget) {
   constexpr Index kStepsPerCheck = 5;
   double value = objective.smooth(coef) + objective.penalty(coef);
   double curvature = objective.model().c2;
@@ -39,7 +39,7 @@ Outcome accelerated(Objective& objective, Doubles& coef, Index budget) {
     const bool spent = iteration >= budget || !std::isfinite(curvature);
     if (spent || iteration % kStepsPerCheck == 0) {
       const double violation = objective.violation(coef, objective.gradient());
-      if (spent || violation <= objective.model().tolerance) return {value, violation, iteration};
+      if (spent || violation <= tolerance) return {value, violation, iteration};
     }
     curvature *= 0.9;
     const double reached = backtrack(objective, ahead, curvature, next);
@@ -58,7 +58,7 @@ Outcome accelerated(Objective& objective, Doubles& coef, Index budget) {
   }
 }
 
-Outcome ipiano(Objective& objective, Doubles& coef, Index budget) {
+Outcome ipiano(Objective& objective, Doubles& coef, double tolerance, Index budget) {
   constexpr double kMomentum = 0.5;
   const double step = (1 - kMomentum) / objective.lipschitz();
   Doubles previous = coef;
@@ -66,7 +66,7 @@ Outcome ipiano(Objective& objective, Doubles& coef, Index budget) {
     const double value = objective.smooth(coef);
     const Doubles gradient = objective.gradient();
     const double violation = objective.violation(coef, gradient);
-    if (violation <= objective.model().tolerance || iteration >= budget || !(step > 0)) {
+    if (violation <= tolerance || iteration >= budget || !(step > 0)) {
       return {value + objective.penalty(coef), violation, iteration};
     }
     for (Index j = 0; j < objective.size(); ++j) {

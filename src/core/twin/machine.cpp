@@ -31,18 +31,18 @@ Machine::Machine(const Model& model, const Cases& cases)
 
 double Machine::start(const Runtime& runtime) {
   Objective objective(*model_, *cases_, {}, 0, runtime);
-  outcome_ = newton(objective, planes_.coef, 1000);
+  outcome_ = newton(objective, planes_.coef, model_->tolerance, 1000);
   screen_.update(*model_, cases_->rows, objective.row_slopes(), 0, {}, runtime);
   const Indices first = screen_.strongest(0, 1, {});
   return first.empty() ? 0 : screen_.bound(first[0]);
 }
 
-void Machine::solve(Objective& objective) {
+void Machine::solve(Objective& objective, double tolerance) {
   const auto solver = model_->use_ipiano                           ? ipiano
                       : size_of(planes_.features) > kMostForNewton ? accelerated
                                                                    : newton;
   const Index spent = outcome_.iterations;
-  outcome_ = solver(objective, planes_.coef, model_->max_iterations - spent);
+  outcome_ = solver(objective, planes_.coef, tolerance, model_->max_iterations - spent);
   outcome_.iterations += spent;
 }
 
@@ -50,7 +50,7 @@ void Machine::advance_within(const Indices& features, double lambda, const Runti
   outcome_ = {};
   planes_ = planes_.over(features);
   Objective objective(*model_, *cases_, features, lambda, runtime);
-  solve(objective);
+  solve(objective, model_->tolerance);
   planes_ = planes_.over(planes_.support());
 }
 
@@ -60,20 +60,25 @@ void Machine::advance(double lambda, const Runtime& runtime) {
     return;
   }
   outcome_ = {};
-  for (bool complete = false; !complete;) {
+  double tolerance = model_->tolerance;
+  while (true) {
     const Indices& support = planes_.features;
     const Index room = 10 + size_of(support) / 4;
     const Indices working = joined(support, screen_.strongest(kLikely * lambda, room, support));
     planes_ = planes_.over(working);
     Objective objective(*model_, *cases_, working, lambda, runtime);
     const Index spent = outcome_.iterations;
-    solve(objective);
+    solve(objective, tolerance);
     // A round without a step keeps its features, or the next would pick the same ones again.
     if (outcome_.iterations > spent) planes_ = planes_.over(planes_.support());
     screen_.update(*model_, cases_->rows, objective.row_slopes(), kLikely * kLikely * lambda,
                    planes_.support(), runtime);
-    complete = outcome_.violation > model_->tolerance ||
-               screen_.strongest(lambda * (1 + model_->tolerance), 1, working).empty();
+    if (outcome_.violation > tolerance) break;
+    const Indices outside = screen_.strongest(lambda * (1 + model_->tolerance), 1, working);
+    if (outside.empty() && outcome_.violation <= model_->tolerance) break;
+    // Precision is wasted while features outside the working set still pull hard.
+    const double excess = outside.empty() ? 0 : screen_.bound(outside[0]) / lambda - 1;
+    tolerance = std::max(model_->tolerance, std::min(excess / 2, 1.0));
   }
   planes_ = planes_.over(planes_.support());
 }

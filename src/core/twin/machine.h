@@ -22,7 +22,7 @@ class Machine {
   const Outcome& outcome() const { return outcome_; }
 
  private:
-  void solve(Objective& objective);
+  void solve(Objective& objective, double tolerance);
 
   const Model* model_;
   const Cases* cases_;

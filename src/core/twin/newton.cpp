@@ -14,14 +14,13 @@ class Newton {
         value_(objective.smooth(coef) + objective.penalty(coef)),
         gradient_(objective.gradient()) {}
 
-  Outcome run(Index budget) {
+  Outcome run(double tolerance, Index budget) {
     // A Hessian costs about this many steps, so it is kept while the steps still gain enough.
     const Index patience = 1 + objective_.size() / 64;
     double previous = kInfinity;
     for (Index iteration = 0;; ++iteration) {
       const double violation = objective_.violation(coef_, gradient_);
-      if (violation <= objective_.model().tolerance || iteration >= budget ||
-          idle_ > kMostIdleSteps) {
+      if (violation <= tolerance || iteration >= budget || idle_ > kMostIdleSteps) {
         return {value_, violation, iteration};
       }
       if (violation > 0.5 * previous && age_ >= patience) quadratic_.reset();
@@ -107,8 +106,8 @@ class Newton {
 
 }  // namespace
 
-Outcome newton(Objective& objective, Doubles& coef, Index budget) {
-  return Newton(objective, coef).run(budget);
+Outcome newton(Objective& objective, Doubles& coef, double tolerance, Index budget) {
+  return Newton(objective, coef).run(tolerance, budget);
 }
 
 }  // namespace sturdy::twin

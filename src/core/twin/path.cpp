@@ -65,6 +65,20 @@ class Walk {
     return describe();
   }
 
+  // Whether a wide regression has about as many features as rows that it fits. From there on it can
+  // only bend toward the outliers, which is slow and of no use.
+  bool interpolates() const {
+    const Cases& cases = splits_[0].training;
+    const Planes& planes = machines_[0].planes();
+    const double share =
+        static_cast<double>(planes.features.size()) / static_cast<double>(cases.size());
+    if (model_.classification || model_.ridge > 0 || model_.x.columns <= cases.size() ||
+        share < 0.5) {
+      return false;
+    }
+    return share > 0.92 * (1 - bounded_error(model_, planes, cases) / cases.total_weight());
+  }
+
  private:
   void for_machines(const std::function<void(Index)>& body) const {
     const double cells = static_cast<double>(model_.x.rows) * static_cast<double>(model_.x.columns);
@@ -173,6 +187,7 @@ std::vector<Step> fit_path(const Model& model, const Response& response, const P
       continue;
     }
     steps.push_back(walk.go_to(lambda));
+    if (automatic && walk.interpolates()) break;
     if (!automatic || response.folds.empty()) continue;
     if (steps.back().cv_error < (1 - 1e-4) * steps[best].cv_error) best = size_of(steps) - 1;
     // A plateau can hide a later fall, so only a much larger model counts as overfitting.

@@ -28,7 +28,7 @@ struct Step {
 };
 
 // Each step starts from the one before. An automatic path ends once the cross-validated error has
-// stopped falling.
+// stopped falling, or a wide regression interpolates.
 std::vector<Step> fit_path(const Model& model, const Response& response, const Plan& plan,
                            const Runtime& runtime);
 

@@ -9,16 +9,37 @@ using View = Eigen::Map<const Eigen::ArrayXd>;
 
 View view(const Doubles& values) { return {values.data(), size_of(values)}; }
 
-// `total` is the sum of `slopes`, which has a value for each row of x.
-double pull(const Features& x, Index k, const Doubles& slopes, double total) {
-  double sum = 0;
+// Reads column k once for both planes. `slopes` has a value for each row of x, and sums to
+// `totals`. The screen skips columns, so the hardware cannot foresee the `upcoming` one.
+double pull(const Features& x, Index k, Index upcoming, const Both<Doubles>& slopes,
+            const Both<double>& totals) {
+  const double center = x.center[k];
+  Both<double> sums{};
+  const auto add = [&](Index row, double value) {
+    sums[0] += value * slopes[0][row];
+    sums[1] += value * slopes[1][row];
+  };
   if (x.is_sparse()) {
-    x.for_entries(k, [&](Index row, double value) { sum += value * slopes[row]; });
-    sum -= x.center[k] * total;
+    sums = {-center * totals[0], -center * totals[1]};
+    x.for_entries(k, add);
   } else {
-    sum = ((View(x.column(k), x.rows) - x.center[k]) * view(slopes)).sum();
+    constexpr Index kStep = 8;
+    using Chunk = Eigen::Array<double, kStep, 1>;
+    using ChunkView = Eigen::Map<const Chunk>;
+    const double* column = x.column(k);
+    Chunk first = Chunk::Zero();
+    Chunk second = Chunk::Zero();
+    Index row = 0;
+    for (; row + kStep <= x.rows; row += kStep) {
+      __builtin_prefetch(x.column(upcoming) + row);
+      const Chunk values = ChunkView(column + row) - center;
+      first += values * ChunkView(&slopes[0][row]);
+      second += values * ChunkView(&slopes[1][row]);
+    }
+    sums = {first.sum(), second.sum()};
+    for (; row < x.rows; ++row) add(row, column[row] - center);
   }
-  return std::abs(sum / x.scale[k]);
+  return std::max(std::abs(sums[0]), std::abs(sums[1])) / x.scale[k];
 }
 
 // The features that pass `test` and are not among the sorted `skipped`.
@@ -86,7 +107,7 @@ void Screen::update(const Model& model, const Indices& rows, const Both<Doubles>
   runtime.parallel_for((count + kBatch - 1) / kBatch, work, [&](Index batch) {
     for (Index at = batch * kBatch; at < std::min(count, (batch + 1) * kBatch); ++at) {
       const Index k = unsure[at];
-      bounds_[k] = std::max(pull(x, k, spread[0], totals[0]), pull(x, k, spread[1], totals[1]));
+      bounds_[k] = pull(x, k, unsure[std::min(at + 2, count - 1)], spread, totals);
     }
   });
 }
