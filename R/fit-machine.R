@@ -2,6 +2,7 @@
 fit_machine <- function(design, spec, call = NULL) {
   design <- with_task(design, spec$loss, spec$task)
   spec <- settle_spec(spec, design)
+  announce_long_fit(design, spec)
   fit <- train_machines(design, spec)[[1L]]
   warn_unconverged(fit)
   fit$call <- call
@@ -45,7 +46,7 @@ training_task <- function(design, spec) {
   y <- if (is.factor(design$y)) as.integer(design$y) - 1 else design$y
   list(
     x = design$x, scaling = scaling, y = y, classes = nlevels(design$y), weights = weights,
-    spec = spec, bias = bias
+    spec = spec, bias = bias, candidates = landmark_candidates(design$x, scaling, weights, spec$rank)
   )
 }
 
@@ -61,7 +62,7 @@ new_sturdy_svm <- function(result, cost, design, spec, scaling, bias = NULL) {
     list(
       format = fit_format, task = design$task, levels = levels(design$y),
       loss = result$loss, kernel = spec$kernel, cost = cost, intercept = spec$intercept,
-      solver = spec$solver, control = spec$control,
+      rank = spec$rank, solver = spec$solver, control = spec$control,
       downweight = bias$downweight, bias = bias[c("weights", "scores", "flagged")],
       blueprint = design$blueprint, scaling = scaling,
       y_center = result$center, y_scale = result$scale,

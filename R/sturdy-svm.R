@@ -49,6 +49,21 @@
 #' The sigmoid allows for labels flipped at random or among the most confident rows. As far as the
 #' data show such flips, the probabilities are those of the true label, not of the recorded one.
 #'
+#' @section Large data:
+#' With [kernel_linear()], `"auto"` finds the slopes directly, in time proportional to the rows. It
+#' takes Newton steps, or on wide sparse data sweeps over the rows. For word counts and the like,
+#' `scale = FALSE` is usually both better and much quicker, since scaling inflates rare columns.
+#'
+#' A sparse `Matrix` stays sparse under every kernel, and gives the same model as its dense copy.
+#'
+#' For other kernels the time of an exact fit grows with the square of the rows, and a message says
+#' when it will be long. `rank = m` restricts the function to the kernels of at most `m` landmark
+#' rows, which is the Nystrom approximation. Every row still counts in the loss. Time and memory
+#' then grow in proportion to the rows, and the model keeps only the landmarks, so it is also small
+#' and quick to predict from. Landmarks are drawn where those before explain the kernel least,
+#' without random numbers. Try 1000, and raise it if the error on held-out rows still falls: a
+#' narrow kernel needs more. Below about 100,000 rows the exact fit is usually quicker.
+#'
 #' @param formula A formula such as `y ~ .`.
 #' @param data A data frame with the variables of `formula`.
 #' @param x The predictors: a numeric matrix, a data frame or a sparse `Matrix`. With
@@ -69,6 +84,8 @@
 #' @param scale `TRUE` for robust scaling, `"sd"` for the mean and standard deviation, or `FALSE`.
 #' @param intercept `"free"`, or `"penalised"` to add half its square to the objective.
 #' @param probability `TRUE` to calibrate class probabilities, which takes five more fits.
+#' @param rank `NULL` for the exact fit, or a whole number up to 5000: the most support vectors that
+#'   the model may have. See the section on large data.
 #' @param solver `"auto"`, `"smo"`, `"newton"`, `"clipdcd"` or `"adam"`.
 #' @param control Tolerances and limits from [svm_control()].
 #' @param threads A whole number. `NULL` takes what [parallelly::availableCores()] allows. Results
@@ -118,7 +135,7 @@ sturdy_svm.formula <- function(formula, data = NULL, ..., weights = NULL, subset
 sturdy_svm.default <- function(x, y, ..., loss = NULL, kernel = kernel_rbf(), cost = NULL,
                                weights = NULL, class_weights = NULL, downweight = NULL,
                                scale = TRUE, intercept = "free", probability = FALSE,
-                               solver = "auto", control = svm_control(),
+                               rank = NULL, solver = "auto", control = svm_control(),
                                threads = NULL, task = NULL, subset = NULL, na.action = NULL) {
   check_svm_dots(...)
   call <- match.call()

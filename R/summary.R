@@ -34,6 +34,7 @@ print.sturdy_svm <- function(x, ...) {
   print_fields(
     Loss = format(x$loss),
     Kernel = format(x$kernel),
+    Rank = if (!is.null(x$rank)) format(x$rank),
     Cost = format(x$cost, digits = 3L),
     Downweight = if (!is.null(x$downweight)) {
       paste(format(x$downweight), "flags", count_of(sum(x$bias$flagged), "row"))

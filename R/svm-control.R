@@ -4,7 +4,7 @@
 #'   decision values on the scaled data. For [loss_hinge()] and [loss_epsilon()] it is e1071's
 #'   `tolerance`.
 #' @param max_iterations A positive number, or `NULL` for the solver's own limit: 20 million steps
-#'   plus 2,000 per row for `"smo"`, and 2,000 steps for `"newton"`.
+#'   plus 2,000 per row for `"smo"`, and 2,000 steps for `"newton"`, a linear kernel or a `rank`.
 #' @param max_rounds A whole number: the most rounds of reweighting for a robust loss.
 #' @param cache_mb A positive number: the megabytes that a fit may spend to go faster, on kernel
 #'   values of wide data and on the Newton solver's preconditioner.

@@ -34,6 +34,7 @@ svm_spec <- function(...) {
     class_weights = spec$class_weights,
     downweight = check_downweight(spec$downweight),
     scale = spec$scale,
+    rank = check_rank(spec$rank, spec$solver),
     solver = check_choice(spec$solver, c("auto", "smo", "newton", "clipdcd", "adam"), "solver"),
     intercept = check_intercept(spec$intercept, spec$solver, "intercept" %in% names(given)),
     probability = check_flag(spec$probability, "probability"),

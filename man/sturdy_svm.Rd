@@ -30,6 +30,7 @@ sturdy_svm(x, ...)
   scale = TRUE,
   intercept = "free",
   probability = FALSE,
+  rank = NULL,
   solver = "auto",
   control = svm_control(),
   threads = NULL,
@@ -78,6 +79,9 @@ for weights in inverse proportion to the classes' sizes.}
 \item{intercept}{\code{"free"}, or \code{"penalised"} to add half its square to the objective.}
 
 \item{probability}{\code{TRUE} to calibrate class probabilities, which takes five more fits.}
+
+\item{rank}{\code{NULL} for the exact fit, or a whole number up to 5000: the most support vectors that
+the model may have. See the section on large data.}
 
 \item{solver}{\code{"auto"}, \code{"smo"}, \code{"newton"}, \code{"clipdcd"} or \code{"adam"}.}
 
@@ -158,6 +162,23 @@ are random: \code{\link[=set.seed]{set.seed()}} reproduces them. The predicted c
 
 The sigmoid allows for labels flipped at random or among the most confident rows. As far as the
 data show such flips, the probabilities are those of the true label, not of the recorded one.
+}
+
+\section{Large data}{
+
+With \code{\link[=kernel_linear]{kernel_linear()}}, \code{"auto"} finds the slopes directly, in time proportional to the rows. It
+takes Newton steps, or on wide sparse data sweeps over the rows. For word counts and the like,
+\code{scale = FALSE} is usually both better and much quicker, since scaling inflates rare columns.
+
+A sparse \code{Matrix} stays sparse under every kernel, and gives the same model as its dense copy.
+
+For other kernels the time of an exact fit grows with the square of the rows, and a message says
+when it will be long. \code{rank = m} restricts the function to the kernels of at most \code{m} landmark
+rows, which is the Nystrom approximation. Every row still counts in the loss. Time and memory
+then grow in proportion to the rows, and the model keeps only the landmarks, so it is also small
+and quick to predict from. Landmarks are drawn where those before explain the kernel least,
+without random numbers. Try 1000, and raise it if the error on held-out rows still falls: a
+narrow kernel needs more. Below about 100,000 rows the exact fit is usually quicker.
 }
 
 \examples{

@@ -17,7 +17,7 @@ decision values on the scaled data. For \code{\link[=loss_hinge]{loss_hinge()}} 
 \code{tolerance}.}
 
 \item{max_iterations}{A positive number, or \code{NULL} for the solver's own limit: 20 million steps
-plus 2,000 per row for \code{"smo"}, and 2,000 steps for \code{"newton"}.}
+plus 2,000 per row for \code{"smo"}, and 2,000 steps for \code{"newton"}, a linear kernel or a \code{rank}.}
 
 \item{max_rounds}{A whole number: the most rounds of reweighting for a robust loss.}
 

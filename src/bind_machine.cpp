@@ -5,8 +5,11 @@
 #include "bridge.h"
 #include "core/kernels/kernel_matrix.h"
 #include "core/kernels/stored_matrix.h"
+#include "core/linear/nystrom_basis.h"
+#include "core/machine/basis_space.h"
 #include "core/machine/decision.h"
 #include "core/machine/kernel_space.h"
+#include "core/machine/linear_space.h"
 #include "core/machine/model.h"
 
 namespace {
@@ -40,13 +43,24 @@ sturdy::Settings as_settings(const Rcpp::List& spec) {
   return settings;
 }
 
-std::unique_ptr<sturdy::Space> make_space(const sturdy::Features& x, const Rcpp::List& kernel,
+std::unique_ptr<sturdy::Space> make_space(const sturdy::Features& x, const Rcpp::List& task,
                                           const sturdy::Settings& settings,
                                           const sturdy::Runtime& runtime) {
-  return sturdy::kernel_space(name_of(kernel) == "precomputed"
-                                  ? sturdy::precomputed_kernel_matrix(x, runtime)
-                                  : sturdy::kernel_matrix(as_kernel(kernel), x, runtime),
-                              settings.megabytes);
+  const Rcpp::List spec = task["spec"];
+  const Rcpp::List kernel = spec["kernel"];
+  const bool exact = Rf_isNull(task["candidates"]);
+  if (exact && name_of(kernel) == "linear" && settings.method == sturdy::Method::kAuto) {
+    return sturdy::linear_space(x, settings, runtime);
+  }
+  auto matrix = name_of(kernel) == "precomputed"
+                    ? sturdy::precomputed_kernel_matrix(x, runtime)
+                    : sturdy::kernel_matrix(as_kernel(kernel), x, runtime);
+  if (exact) return sturdy::kernel_space(std::move(matrix), settings.megabytes);
+  const Rcpp::List given = task["candidates"];
+  sturdy::Candidates candidates{{}, as_doubles(given["weights"])};
+  for (const int row : Rcpp::IntegerVector(given["rows"])) candidates.rows.push_back(row - 1);
+  return sturdy::basis_space(
+      sturdy::nystrom_basis(std::move(matrix), candidates, Rcpp::as<int>(spec["rank"])));
 }
 
 Rcpp::IntegerVector from_one(const sturdy::Indices& indices) {
@@ -82,7 +96,7 @@ struct Training {
                  as_doubles(task["weights"])},
         loss(as_loss_spec(spec["loss"])),
         costs(as_doubles(spec["cost"])),
-        space(make_space(features, spec["kernel"], settings, runtime)) {}
+        space(make_space(features, task, settings, runtime)) {}
 
   const Rcpp::List spec;
   const sturdy::Features features;

@@ -20,8 +20,9 @@ struct Features {
   Doubles scale;
 
   bool is_sparse() const { return starts != nullptr; }
+  // The stored values of column k.
+  const double* column(Index k) const { return values + (is_sparse() ? starts[k] : k * rows); }
   // For a dense matrix only.
-  const double* column(Index k) const { return values + k * rows; }
   double scaled(Index row, Index k) const { return (column(k)[row] - center[k]) / scale[k]; }
 
   // Calls visit(row, unscaled value) for each stored entry of column k.

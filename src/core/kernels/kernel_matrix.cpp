@@ -1,6 +1,7 @@
 #include "core/kernels/kernel_matrix.h"
 
 #include <cmath>
+#include <stdexcept>
 
 #include "core/kernels/dense_matrix.h"
 #include "core/kernels/sparse_matrix.h"
@@ -35,6 +36,16 @@ std::unique_ptr<KernelMatrix> kernel_matrix(const Kernel& kernel, const Features
   return targets.is_sparse() || sources.is_sparse()
              ? sparse_kernel_matrix(kernel, targets, sources, runtime)
              : dense_kernel_matrix(kernel, targets, sources, runtime);
+}
+
+void check_diagonal(const Doubles& diagonal) {
+  constexpr double kLargestValue = 1e150;
+  for (const double value : diagonal) {
+    if (!(value < kLargestValue)) {
+      throw std::invalid_argument(
+          "The kernel's values overflow. Scale the data, or lower `gamma` or `degree`.");
+    }
+  }
 }
 
 Indices nonzero_positions(const Doubles& values) {

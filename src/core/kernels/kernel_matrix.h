@@ -83,6 +83,9 @@ std::unique_ptr<KernelMatrix> kernel_matrix(const Kernel& kernel, const Features
 std::unique_ptr<KernelMatrix> kernel_matrix(const Kernel& kernel, const Features& targets,
                                             const Features& sources, const Runtime& runtime);
 
+// Refuses values of K(x, x) whose products would overflow.
+void check_diagonal(const Doubles& diagonal);
+
 Indices nonzero_positions(const Doubles& values);
 
 }  // namespace sturdy

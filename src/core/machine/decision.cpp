@@ -1,7 +1,10 @@
 #include "core/machine/decision.h"
 
+#include <Eigen/Core>
 #include <algorithm>
 #include <numeric>
+
+#include "core/parallel_sum.h"
 
 namespace sturdy {
 namespace {
@@ -31,20 +34,28 @@ void kernel_decisions(const KernelMatrix& cross, Index rows, const std::vector<F
 
 void linear_decisions(const Features& x, const std::vector<Function>& functions,
                       const Runtime& runtime, double* out) {
-  const auto work = static_cast<double>(x.rows * x.columns * size_of(functions));
-  runtime.parallel_for(size_of(functions), work, [&](Index m) {
-    const Function& function = functions[m];
-    double* values = out + m * x.rows;
-    std::fill_n(values, x.rows, 0.0);
-    double constant = function.intercept;
-    for (Index k = 0; k < x.columns; ++k) {
-      const double slope = function.slopes[k] / x.scale[k];
-      // The zeros of a sparse column are not visited, so its centre goes into the constant.
-      const double center = x.is_sparse() ? 0 : x.center[k];
-      constant -= slope * (x.center[k] - center);
-      x.for_entries(k, [&](Index row, double value) { values[row] += slope * (value - center); });
+  // A range of sums stays in cache while the columns pass, but a sparse one must be searched for.
+  const Index length = x.is_sparse() ? std::max<Index>(4096, x.rows / 2 + 1) : 2048;
+  const auto work = static_cast<double>(10 * x.cells() * size_of(functions));
+  parallel_ranges(runtime, x.rows, length, work, [&](Index first, Index end) {
+    for (Index m = 0; m < size_of(functions); ++m) {
+      double* const values = out + m * x.rows;
+      Eigen::Map<Eigen::ArrayXd> sums(values + first, end - first);
+      sums = 0;
+      double constant = functions[m].intercept;
+      for (Index k = 0; k < x.columns; ++k) {
+        const double slope = functions[m].slopes[k] / x.scale[k];
+        if (x.density(k) == 1) {
+          sums += slope * (Eigen::Map<const Eigen::ArrayXd>(x.column(k) + first, end - first) -
+                           x.center[k]);
+        } else {
+          // The zeros are not visited, so the centre goes into the constant.
+          constant -= slope * x.center[k];
+          x.for_entries(k, first, end, [&](Index row, double v) { values[row] += slope * v; });
+        }
+      }
+      sums += constant;
     }
-    for (Index row = 0; row < x.rows; ++row) values[row] += constant;
   });
 }
 
@@ -72,7 +83,7 @@ Doubles collapse(const Features& x, const Function& function) {
   const double total = std::accumulate(coef.begin(), coef.end(), 0.0);
   Doubles slopes(x.columns);
   for (Index k = 0; k < x.columns; ++k) {
-    const double center = x.is_sparse() ? 0 : x.center[k];
+    const double center = x.density(k) < 1 ? 0 : x.center[k];
     double sum = total * (center - x.center[k]);
     x.for_entries(k, [&](Index row, double value) { sum += coef[row] * (value - center); });
     slopes[k] = sum / x.scale[k];

@@ -1,6 +1,5 @@
 #include "core/machine/kernel_space.h"
 
-#include <stdexcept>
 #include <utility>
 
 #include "core/kernels/stored_matrix.h"
@@ -53,13 +52,7 @@ class KernelSpace final : public Space {
 }  // namespace
 
 std::unique_ptr<Space> kernel_space(std::unique_ptr<KernelMatrix> matrix, double megabytes) {
-  constexpr double kLargestValue = 1e150;
-  for (const double value : matrix->diagonal()) {
-    if (!(value < kLargestValue)) {
-      throw std::invalid_argument(
-          "The kernel's values overflow. Scale the data, or lower `gamma` or `degree`.");
-    }
-  }
+  check_diagonal(matrix->diagonal());
   Indices rows = sequence(matrix->size());
   return std::make_unique<KernelSpace>(cache_if_worthwhile(std::move(matrix), megabytes),
                                        std::move(rows));

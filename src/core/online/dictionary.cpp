@@ -2,7 +2,7 @@
 
 #include <numeric>
 
-#include "core/kernels/dense_matrix.h"
+#include "core/kernels/kernel_matrix.h"
 #include "core/solvers/low_rank.h"
 
 namespace sturdy::online {
@@ -56,7 +56,7 @@ RowList choose_support(const Window& window, const RowList& old, const Doubles& 
   Kernel kernel = settings.kernel;
   kernel.stretch = 1;
   Doubles values;
-  const auto matrix = dense_kernel_matrix(
+  const auto matrix = kernel_matrix(
       kernel, as_points(candidates, columns.embedding(), kernel.radial, values), runtime);
   const Index capacity = std::min(settings.budget, candidates.size()) + 1;
   const auto factor =

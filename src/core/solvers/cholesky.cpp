@@ -30,4 +30,15 @@ Doubles Cholesky::solve(Doubles values) const {
   return values;
 }
 
+Doubles Cholesky::inverse_factor() const {
+  const Eigen::Map<const Eigen::MatrixXd> lower(lower_.data(), size_, size_);
+  Doubles inverse(size_ * size_);
+  for (Index k = 0; k < size_; ++k) {
+    Eigen::Map<Eigen::VectorXd> row(&inverse[k * size_], k + 1);
+    row[k] = 1;
+    lower.topLeftCorner(k + 1, k + 1).transpose().triangularView<Eigen::Upper>().solveInPlace(row);
+  }
+  return inverse;
+}
+
 }  // namespace sturdy

@@ -14,6 +14,8 @@ class Cholesky {
   // that is mended.
   bool factor_with_lift(Doubles matrix, Index size);
   Doubles solve(Doubles values) const;
+  // The inverse of the lower triangular factor, by rows.
+  Doubles inverse_factor() const;
 
  private:
   Doubles lower_;

@@ -3,7 +3,9 @@
 #include <algorithm>
 #include <cmath>
 
+#include "core/parallel_sum.h"
 #include "core/simd/buffer.h"
+#include "core/simd/gram.h"
 
 namespace sturdy {
 namespace {
@@ -11,10 +13,7 @@ namespace {
 using simd::kTile;
 
 constexpr Index kBlock = 32;
-// Tiles whose products are summed in the working precision, and stay in L2 meanwhile.
-constexpr Index kBand = 4;
-// Each task sums its own bands, so the number of tasks must not follow the threads.
-constexpr Index kSumTasks = 8;
+constexpr Index kBand = simd::kGramBand;
 
 // Evenly spaced draws along the running total of the scores.
 Indices draw(const Doubles& scores, double total, Index count) {
@@ -133,8 +132,8 @@ class TiledLowRank final : public LowRank {
               T* to = &copy[i / kTile * size * kTile + i % kTile];
               for (Index k = 0; k < size * kTile; k += kTile) to[k] = from[k];
             }
-            add_gram(picks ? copy.data() : tile(t), picks ? size * kTile : stride_, band,
-                     &narrow[t * kTile], sums);
+            simd::add_gram<T>({picks ? copy.data() : tile(t), picks ? size * kTile : stride_, size},
+                              band, &narrow[t * kTile], sums);
           }
         });
   }
@@ -150,37 +149,13 @@ class TiledLowRank final : public LowRank {
     return 300 * std::numeric_limits<T>::epsilon() * kernel_.diagonal()[row];
   }
 
-  void add_gram(const T* tiles, Index stride, Index count, const T* weights, double* sums) const {
-    constexpr Index kStrip = 8;
-    alignas(64) T weighted[kBand * kStrip * kTile];
-    for (Index a = 0; a < columns_; a += kStrip) {
-      const Index strip = std::min(kStrip, columns_ - a);
-      for (Index t = 0; t < count; ++t) {
-        loops_.scale_rows({tiles + t * stride + a * kTile, kTile, strip}, weights + t * kTile,
-                          weighted + t * kStrip * kTile);
-      }
-      loops_.inner_products({weighted, kStrip * kTile, strip},
-                            {tiles + a * kTile, stride, columns_ - a}, count,
-                            sums + a * columns_ + a, columns_);
-    }
-  }
-
   // `size` sums over `tiles` tiles, with `each` multiply-adds for each of their cells.
   template <typename Body>
   Doubles sum_over_bands(Index tiles, Index size, Index each, const Body& body) const {
     const auto work = static_cast<double>(tiles * kTile * columns_ * each);
-    const Index tasks =
-        std::clamp<Index>(tiles / (2 * kBand), 1, std::clamp<Index>(4000000 / size, 2, kSumTasks));
-    std::vector<Doubles> sums(tasks);
-    kernel_.runtime().parallel_for(tasks, work, [&](Index task) {
-      const Index first = task * tiles / tasks;
-      sums[task].resize(size);
-      body(first, (task + 1) * tiles / tasks - first, sums[task].data());
-    });
-    for (Index task = 1; task < tasks; ++task) {
-      for (Index i = 0; i < size; ++i) sums[0][i] += sums[task][i];
-    }
-    return std::move(sums[0]);
+    return parallel_sum(
+        kernel_.runtime(), tiles, 2 * kBand, size, work,
+        [&](Index first, Index end, double* sums) { body(first, end - first, sums); });
   }
 
   bool add_columns(const Indices& pivots) {

@@ -20,7 +20,7 @@ struct Problem {
 };
 
 struct Solution {
-  Doubles coef;  // of the rows for a kernel solver, of the features for a linear one
+  Doubles coef;  // of the rows, and for a solver on a Basis then of its columns
   Doubles sums;  // f at each row, without the intercept
   double intercept = 0;
   double squared_norm = 0;  // of f
