@@ -20,7 +20,7 @@
 #' @return A list of class `sturdy_ranking`, with methods to print and [plot][plot.sturdy_ranking]
 #'   it. [tidy()] gives a row for each model, and [glance()] the tests in one row. Its elements are:
 #'   \describe{
-#'     \item{`ranks`, `mean_ranks`}{The rank of each score, 1 being the best, and each model's mean.}
+#'     \item{`ranks`, `mean_ranks`}{Each score's rank, 1 being the best, and each model's mean.}
 #'     \item{`friedman`, `iman_davenport`}{Each a list of `statistic`, `df` and `p_value`.}
 #'     \item{`critical_difference`, `alpha`}{The Nemenyi test's threshold, and its level.}
 #'     \item{`nemenyi`}{A matrix with its p-value for each pair of models.}

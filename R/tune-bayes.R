@@ -10,12 +10,12 @@ search_bayes <- function(study, grid, rounds) {
   # A constructor's limits are linear, so a space is valid if its corners are.
   cost_paths(grid_candidates(lapply(axes, function(values) unique(range(values)))), study$spec)
   free <- sum(lengths(axes) > 1L)
-  points <- spread_points(min(rounds, 2L * free + 4L), axes)
   with_job_progress(rounds, function(tick) {
     score <- function(points) {
       rlang::local_options(progressr.enable = FALSE)
       cross_validate(study, point_values(points, axes))
     }
+    points <- spread_points(min(rounds, 2L * free + 4L), axes)
     scores <- score(points)
     tick(amount = nrow(points))
     while (nrow(points) < rounds) {

@@ -45,10 +45,10 @@ print.sturdy_tuning <- function(x, ...) {
   edges <- parameters_at_edge(x)
   cat("Tuned support vector machine for ", x$fit$task, "\n", sep = "")
   print_fields(
-    Search = paste0(
-      c(grid = "grid", bayes = "Bayesian")[[x$search]], ", ", count_of(nrow(x$results), "candidate"),
-      ", ", count_of(length(x$folds), paste(x$fold_kind, "fold"))
-    ),
+    Search = toString(c(
+      c(grid = "grid", bayes = "Bayesian")[[x$search]], count_of(nrow(x$results), "candidate"),
+      count_of(length(x$folds), paste(x$fold_kind, "fold"))
+    )),
     Best = toString(paste(names(x$best), "=", signif(x$best, 3L))),
     Score = paste0(
       x$metric, " ", signif(best[[x$metric]], 4L),
@@ -96,7 +96,9 @@ residuals.sturdy_tuning <- function(object, ...) residuals(best_fit(object), ...
 
 #' @rdname summary.sturdy_tuning
 #' @export
-outliers.sturdy_tuning <- function(object, ...) outliers(best_fit(object), ...)
+outliers.sturdy_tuning <- function(object, ...) { # nolint: object_name_linter.
+  outliers(best_fit(object), ...)
+}
 
 #' @export
 nobs.sturdy_tuning <- function(object, ...) nobs(best_fit(object))

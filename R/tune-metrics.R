@@ -23,7 +23,7 @@ resolve_scoring <- function(metric, design, spec, tuned) {
 residual_cap <- function(design, spec) {
   pilot <- svm_spec(kernel = spec$kernel, control = svm_control(0.05), threads = spec$threads)
   pilot$rank <- spec$rank
-  3 * train_machines(design, settle_spec(pilot, design))[[1L]]$y_scale
+  2.5 * train_machines(design, settle_spec(pilot, design))[[1L]]$y_scale
 }
 
 # The factor that turns a metric into one to minimise.

@@ -1,8 +1,8 @@
 #' Tune a support vector machine by cross-validation
 #'
 #' `tune_svm()` scores candidate values of the cost and of any kernel, loss or down-weighting
-#' parameter on held-out rows, and refits the best candidate to all the rows. `tune_svm(y ~ ., data)`
-#' is enough. Scaling and bias scores are learnt inside each fold.
+#' parameter on held-out rows, and refits the best candidate to all the rows.
+#' `tune_svm(y ~ ., data)` is enough. Scaling and bias scores are learnt inside each fold.
 #'
 #' @section The search:
 #' The default grid has the costs `3^(-1:5)`, by the kernel's default `gamma` times `2^(-4:3)`.
@@ -38,7 +38,7 @@
 #' | `"auc"` | The area under the ROC curve, or its mean over the pairs of classes. |
 #'
 #' Validation rows are as dirty as training rows, and their outliers would decide a plain RMSE.
-#' The cap is the same for all candidates: three standard deviations of the responses that a fit
+#' The cap is the same for all candidates: 2.5 standard deviations of the responses that a fit
 #' under the default loss keeps. On clean data few residuals reach it, if any.
 #'
 #' A score is the mean over the folds, weighted by their sizes. For an RMSE the mean is of squares.

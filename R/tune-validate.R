@@ -82,5 +82,6 @@ predict_path <- function(results, task, fold) {
 }
 
 predict_only_class <- function(fold, costs) {
-  list(values = matrix(1, nrow(fold$test$x), costs), levels = levels(fold$train$y), converged = TRUE)
+  values <- matrix(1, nrow(fold$test$x), costs)
+  list(values = values, levels = levels(fold$train$y), converged = TRUE)
 }

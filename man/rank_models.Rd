@@ -19,7 +19,7 @@ left out with a message.}
 A list of class \code{sturdy_ranking}, with methods to print and \link[=plot.sturdy_ranking]{plot}
 it. \code{\link[=tidy]{tidy()}} gives a row for each model, and \code{\link[=glance]{glance()}} the tests in one row. Its elements are:
 \describe{
-\item{\code{ranks}, \code{mean_ranks}}{The rank of each score, 1 being the best, and each model's mean.}
+\item{\code{ranks}, \code{mean_ranks}}{Each score's rank, 1 being the best, and each model's mean.}
 \item{\code{friedman}, \code{iman_davenport}}{Each a list of \code{statistic}, \code{df} and \code{p_value}.}
 \item{\code{critical_difference}, \code{alpha}}{The Nemenyi test's threshold, and its level.}
 \item{\code{nemenyi}}{A matrix with its p-value for each pair of models.}

@@ -92,8 +92,8 @@ The best of many scores is a little optimistic. Judge the final model on other r
 }
 \description{
 \code{tune_svm()} scores candidate values of the cost and of any kernel, loss or down-weighting
-parameter on held-out rows, and refits the best candidate to all the rows. \code{tune_svm(y ~ ., data)}
-is enough. Scaling and bias scores are learnt inside each fold.
+parameter on held-out rows, and refits the best candidate to all the rows.
+\code{tune_svm(y ~ ., data)} is enough. Scaling and bias scores are learnt inside each fold.
 }
 \section{The search}{
 
@@ -132,7 +132,7 @@ their \code{weights}.\tabular{ll}{
 
 
 Validation rows are as dirty as training rows, and their outliers would decide a plain RMSE.
-The cap is the same for all candidates: three standard deviations of the responses that a fit
+The cap is the same for all candidates: 2.5 standard deviations of the responses that a fit
 under the default loss keeps. On clean data few residuals reach it, if any.
 
 A score is the mean over the folds, weighted by their sizes. For an RMSE the mean is of squares.

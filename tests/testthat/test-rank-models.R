@@ -24,7 +24,8 @@ test_that("the Iman-Davenport test is the analysis of variance of the ranks", {
 })
 
 test_that("critical differences are the published ones, and agree with the p-values", {
-  expect_equal(rank_models(random_scores(18, 4), TRUE)$critical_difference, 1.1055, tolerance = 1e-4)
+  ranking <- rank_models(random_scores(18, 4), TRUE)
+  expect_equal(ranking$critical_difference, 1.1055, tolerance = 1e-4)
   ranking <- rank_models(random_scores(15, 7), TRUE, alpha = 0.1)
   expect_equal(ranking$critical_difference, 2.12, tolerance = 3e-3)
   apart <- abs(outer(ranking$mean_ranks, ranking$mean_ranks, `-`)) > ranking$critical_difference

@@ -45,7 +45,7 @@ test_that("given folds count the user's rows, whichever are left out", {
   pairs <- lapply(rows, function(test) list(train = setdiff(1:12, test), test = test))
   for (folds in list(thirds(data), letters[thirds(data)], factor(thirds(data)), rows, pairs)) {
     expect_message(
-      tuned <- tune_svm(y ~ ., data, folds = folds, grid = list(cost = 1), subset = -1, threads = 1),
+      tuned <- tune_svm(y ~ ., data, folds = folds, grid = list(cost = 1), subset = -1),
       class = "sturdysvm_message_missing_values"
     )
     expect_identical(tuned$folds, used)

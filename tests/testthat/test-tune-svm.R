@@ -44,8 +44,9 @@ test_that("every kernel's path of costs matches separate fits", {
   data <- wavy_data()
   for (kernel in list(kernel_linear(), kernel_polynomial(2, coef0 = 1), kernel_laplace())) {
     for (loss in list(loss_epsilon(), loss_huber())) {
-      tuned <- tune_thirds(data, kernel = kernel, loss = loss, grid = data.frame(cost = c(9, 0.1, 1)))
-      expected <- vapply(c(9, 0.1, 1), function(cost) {
+      grid <- data.frame(cost = c(9, 0.1, 1))
+      tuned <- tune_thirds(data, kernel = kernel, loss = loss, grid = grid)
+      expected <- vapply(grid$cost, function(cost) {
         held_out_rmse(data, kernel = kernel, loss = loss, cost = cost)
       }, 0)
       expect_equal(tuned$results$rmse, expected, tolerance = 2e-3)
@@ -59,7 +60,8 @@ test_that("a precomputed kernel and a sparse matrix score as the dense features 
   x <- scale(as.matrix(data[1:2]))
   score <- function(x, kernel) {
     tune_svm(x, data$y,
-      kernel = kernel, scale = FALSE, grid = list(cost = c(1, 10)), folds = thirds(data), threads = 1
+      kernel = kernel, scale = FALSE, grid = list(cost = c(1, 10)), folds = thirds(data),
+      threads = 1
     )$results$rmse
   }
   expected <- score(x, kernel_rbf(1))
@@ -85,7 +87,7 @@ test_that("the default grid leaves alone what is given", {
   expect_named(tune_thirds(data, cost = 2)$best, "gamma")
   expect_named(tune_thirds(data, kernel = kernel_rbf(1))$best, "cost")
   expect_named(tune_thirds(data, kernel = kernel_linear())$best, "cost")
-  expect_error(tune_thirds(data, cost = 2, kernel = kernel_linear()), class = "sturdysvm_error_grid")
+  expect_error(tune_thirds(data, cost = 2, kernel = kernel_linear()), "nothing to tune")
 })
 
 test_that("the order of rows, their weights and their units act as in a fit", {
@@ -99,7 +101,8 @@ test_that("the order of rows, their weights and their units act as in a fit", {
   plain <- score(1:60, data)
   expect_equal(score(60:1, data), plain, tolerance = 2e-3)
   weights <- rep_len(c(0, 1, 2, 1), 60)
-  expect_equal(score(1:60, data, weights = weights), score(rep(1:60, weights), data), tolerance = 2e-3)
+  repeated <- score(rep(1:60, weights), data)
+  expect_equal(score(1:60, data, weights = weights), repeated, tolerance = 2e-3)
   expect_equal(score(1:60, data * 1e-9) * 1e9, plain, tolerance = 2e-3)
   expect_equal(score(1:60, data + 1e9), plain, tolerance = 2e-3)
 })
