@@ -74,3 +74,24 @@ timed <- function(run, budget = 1) {
 }
 
 geometric_mean <- function(values) exp(mean(log(values)))
+
+# The tracking files that are scored. The other two have bad ticks in their second halves.
+scored_files <- c(
+  indtrack1 = "indtrack1_hangseng_weekly_prices", indtrack2 = "indtrack2_dax100_weekly_prices",
+  indtrack4 = "indtrack4_sp100_weekly_prices", indtrack6 = "indtrack6_sp500_weekly_prices",
+  sp500_2010 = "sp500_2010_daily_returns", sp500_2013 = "sp500_2013_2018_daily_prices",
+  sse50 = "sse50_2025_daily_returns"
+)
+
+# Returns, with the index in the first column.
+read_returns <- function(file, folder) {
+  frame <- utils::read.csv(file.path(folder, "tracking", paste0(file, ".csv.gz")))
+  values <- as.matrix(frame[names(frame) != "date"])
+  if (grepl("prices", file)) values[-1L, ] / values[-nrow(values), ] - 1 else values
+}
+
+split_returns <- function(returns, split) {
+  half <- nrow(returns) %/% 2L
+  last <- switch(split, test = c(half, nrow(returns)), validation = c(round(0.6 * half), half))
+  list(train = returns[seq_len(last[1L]), ], test = returns[(last[1L] + 1L):last[2L], ])
+}
