@@ -93,7 +93,7 @@ struct Training {
         features(as_features(task["x"], task["scaling"])),
         settings(as_settings(spec)),
         response{as_doubles(task["y"]), Rcpp::as<int>(task["classes"]),
-                 as_doubles(task["weights"])},
+                 as_doubles(task["weights"]), name_of(spec["kernel"]) == "linear" ? &features : nullptr},
         loss(as_loss_spec(spec["loss"])),
         costs(as_doubles(spec["cost"])),
         space(make_space(features, task, settings, runtime)) {}

@@ -1,6 +1,6 @@
 #include <utility>
 
-#include "core/machine/leverage.h"
+#include "core/start/leverage.h"
 #include "core/machine/trainer.h"
 #include "core/tune.h"
 
@@ -9,36 +9,39 @@ namespace {
 
 class ClassificationTrainer final : public Trainer {
  public:
-  ClassificationTrainer(const Space& space, Doubles y, Doubles weights, const LossSpec& spec,
+  ClassificationTrainer(const Space& space, Doubles y, Doubles weights, const Suspects& suspects, const LossSpec& spec,
                         const Settings& settings)
-      : Trainer(space, std::move(weights), spec, settings) {
-    problem_.target = y;
+      : Trainer(space, std::move(weights), spec, settings), suspects_(suspects.rows) {
+ problem_.target = y;
     problem_.sign = std::move(y);
     for (double& sign : problem_.sign) sign = -sign;
-    choose_loss({true});
+    LossContext context{true};
+ context.reversed_labels = suspects.in_any_machine;
+ choose_loss(context);
   }
 
   Machine fit(double cost) override {
-    if (!loss_->is_convex() && !started_) start(cost);
-    started_ = true;
+    if (!loss_->is_convex() ) start(cost);
     set_cost(cost);
     return finish();
   }
 
  private:
   void start(double cost) {
-    set_cost(cost, leverage_shares(space_, weights_, TUNE(clev, 2)));
-    solve(*convex_relaxation(*loss_, 1), TUNE(cstarttol, 0.2));
+    Doubles shares = leverage_shares(space_, weights_, TUNE(clev, 2));
+ for (const Index row : suspects_) shares[row] = 0;
+ set_cost(cost, shares);
+ solver_->sketch(*loss_, problem_, 1);
   }
 
-  bool started_ = false;
+  Indices suspects_;
 };
 
 }  // namespace
 
-std::unique_ptr<Trainer> classification_trainer(const Space& space, Doubles y, Doubles weights,
+std::unique_ptr<Trainer> classification_trainer(const Space& space, Doubles y, Doubles weights, const Suspects& suspects,
                                                 const LossSpec& spec, const Settings& settings) {
-  return std::make_unique<ClassificationTrainer>(space, std::move(y), std::move(weights), spec,
+  return std::make_unique<ClassificationTrainer>(space, std::move(y), std::move(weights), suspects, spec,
                                                  settings);
 }
 

@@ -1,6 +1,7 @@
 #ifndef STURDYSVM_CORE_MACHINE_MODEL_H_
 #define STURDYSVM_CORE_MACHINE_MODEL_H_
 
+#include "core/data/features.h"
 #include "core/machine/trainer.h"
 #include "core/runtime.h"
 
@@ -10,6 +11,8 @@ struct Response {
   Doubles y;          // in classification, the class of each row, counted from 0
   Index classes = 0;  // 0 in regression
   Doubles weights;
+  // For a linear kernel, the features, which are searched for suspect labels.
+  const Features* linear_features = nullptr;
 };
 
 // One machine in regression, and in classification one for each pair of classes a < b, in the

@@ -4,7 +4,7 @@
 #include <utility>
 
 #include "core/data/wild_cells.h"
-#include "core/machine/leverage.h"
+#include "core/start/leverage.h"
 #include "core/machine/response_scale.h"
 #include "core/machine/trainer.h"
 #include "core/tune.h"
@@ -40,8 +40,7 @@ class RegressionTrainer final : public Trainer {
   }
 
   Machine fit(double cost) override {
-    if (!loss_->is_convex() && !started_) start(cost);
-    started_ = true;
+    if (!loss_->is_convex()) start(cost);
     set_cost(cost);
     if (!loss_->is_convex()) settle();
     Machine machine = finish();
@@ -58,10 +57,10 @@ class RegressionTrainer final : public Trainer {
     set_cost(cost, leverage_shares(space_, weights_, TUNE(rlev, 10)));
     for (int round = 0; round < kMostRounds; ++round) {
       solver_->sketch(*loss_, problem_, context_.unit);
-      change_ = update_response();
+      const double change = update_response();
       if (TUNE(log, 0))
-        fprintf(stderr, "start change %.4f unit %.4f\n", change_, response_->unit());
-      if (change_ < TUNE(startchange, 0.3)) return;
+        fprintf(stderr, "start change %.4f unit %.4f\n", change, response_->unit());
+      if (change < TUNE(startchange, 0.3)) return;
     }
   }
 
@@ -106,9 +105,9 @@ class RegressionTrainer final : public Trainer {
   double center_ = 0;
   double offset_ = 0;  // the median less the centre
   double scale_ = 1;
-  double change_ = 0;
+  
   std::optional<ResponseScale> response_;
-  bool started_ = false;
+  
 };
 
 }  // namespace

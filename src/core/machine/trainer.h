@@ -57,7 +57,13 @@ class Trainer {
 std::unique_ptr<Trainer> regression_trainer(const Space& space, Doubles y, Doubles weights,
                                             const LossSpec& spec, const Settings& settings);
 
-std::unique_ptr<Trainer> classification_trainer(const Space& space, Doubles y, Doubles weights,
+// Rows whose labels the start leaves out.
+struct Suspects {
+  Indices rows;
+  bool in_any_machine = false;
+};
+
+std::unique_ptr<Trainer> classification_trainer(const Space& space, Doubles y, Doubles weights, const Suspects& suspects,
                                                 const LossSpec& spec, const Settings& settings);
 
 }  // namespace sturdy

@@ -1,4 +1,4 @@
-#include "core/machine/leverage.h"
+#include "core/start/leverage.h"
 
 #include "core/data/statistics.h"
 

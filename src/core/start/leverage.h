@@ -1,5 +1,5 @@
-#ifndef STURDYSVM_CORE_MACHINE_LEVERAGE_H_
-#define STURDYSVM_CORE_MACHINE_LEVERAGE_H_
+#ifndef STURDYSVM_CORE_START_LEVERAGE_H_
+#define STURDYSVM_CORE_START_LEVERAGE_H_
 
 #include "core/machine/space.h"
 
@@ -11,4 +11,4 @@ Doubles leverage_shares(const Space& space, const Doubles& weights, double multi
 
 }  // namespace sturdy
 
-#endif  // STURDYSVM_CORE_MACHINE_LEVERAGE_H_
+#endif  // STURDYSVM_CORE_START_LEVERAGE_H_
