@@ -9,6 +9,7 @@
 #'
 #' @param object A fit from [sturdy_svm()].
 #' @param threshold A number from 0 to 1. Rows that kept a smaller share of their weight are listed.
+#'   `NULL` lists those under 0.1, and misclassified rows under 0.5.
 #' @param ... Must be empty.
 #' @return A data frame with a row for each outlier, the least trusted first, and the columns
 #'   \describe{
@@ -30,10 +31,10 @@ outliers <- function(object, ...) UseMethod("outliers")
 
 #' @rdname outliers
 #' @export
-outliers.sturdy_svm <- function(object, threshold = 0.1, ...) {
+outliers.sturdy_svm <- function(object, threshold = NULL, ...) {
   check_format(object)
   check_dots_empty(..., known = names(formals()))
-  found <- which(is_set_aside(object, check_number(threshold, 0, 1)))
+  found <- which(is_set_aside(object, check_number(threshold, 0, 1, null = TRUE)))
   residuals <- training_residuals(object)
   weights <- kept_weights(object)
   found <- found[order(weights[found], -abs(residuals[found]))]
@@ -51,4 +52,7 @@ outliers.sturdy_svm <- function(object, threshold = 0.1, ...) {
 # The share of its weight that each row kept, after the loss and `downweight`.
 kept_weights <- function(fit) fit$trust * (fit$bias$weights %||% 1)
 
-is_set_aside <- function(fit, threshold = 0.1) kept_weights(fit) < threshold
+is_set_aside <- function(fit, threshold = NULL) {
+  misclassified <- if (fit$task == "classification") fit$y != fit$fitted else FALSE
+  kept_weights(fit) < (threshold %||% ifelse(misclassified, 0.5, 0.1))
+}

@@ -7,14 +7,15 @@
 \usage{
 outliers(object, ...)
 
-\method{outliers}{sturdy_svm}(object, threshold = 0.1, ...)
+\method{outliers}{sturdy_svm}(object, threshold = NULL, ...)
 }
 \arguments{
 \item{object}{A fit from \code{\link[=sturdy_svm]{sturdy_svm()}}.}
 
 \item{...}{Must be empty.}
 
-\item{threshold}{A number from 0 to 1. Rows that kept a smaller share of their weight are listed.}
+\item{threshold}{A number from 0 to 1. Rows that kept a smaller share of their weight are listed.
+\code{NULL} lists those under 0.1, and misclassified rows under 0.5.}
 }
 \value{
 A data frame with a row for each outlier, the least trusted first, and the columns

@@ -15,7 +15,7 @@ struct LossContext {
 
   bool reversed_labels = false;  // whether a group of confidently wrong labels has been found
 
-// The half-width of the insensitive zone.
+  // The half-width of the insensitive zone.
   double tube() const { return classification ? 0 : 0.1 * unit; }
   // The largest argument that is still ordinary. It does not follow the residuals alone, since
   // that would discard the real tail of a skewed y.

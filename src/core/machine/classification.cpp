@@ -1,37 +1,38 @@
 #include <utility>
 
-#include "core/start/leverage.h"
 #include "core/machine/trainer.h"
-#include "core/tune.h"
+#include "core/start/leverage.h"
 
 namespace sturdy {
 namespace {
 
+constexpr double kUsualLeverage = 2;
+
 class ClassificationTrainer final : public Trainer {
  public:
-  ClassificationTrainer(const Space& space, Doubles y, Doubles weights, const Suspects& suspects, const LossSpec& spec,
-                        const Settings& settings)
+  ClassificationTrainer(const Space& space, Doubles y, Doubles weights, const Suspects& suspects,
+                        const LossSpec& spec, const Settings& settings)
       : Trainer(space, std::move(weights), spec, settings), suspects_(suspects.rows) {
- problem_.target = y;
+    problem_.target = y;
     problem_.sign = std::move(y);
     for (double& sign : problem_.sign) sign = -sign;
     LossContext context{true};
- context.reversed_labels = suspects.in_any_machine;
- choose_loss(context);
+    context.reversed_labels = suspects.in_any_machine;
+    choose_loss(context);
   }
 
   Machine fit(double cost) override {
-    if (!loss_->is_convex() ) start(cost);
+    if (!loss_->is_convex()) start(cost);
     set_cost(cost);
     return finish();
   }
 
  private:
   void start(double cost) {
-    Doubles shares = leverage_shares(space_, weights_, TUNE(clev, 2));
- for (const Index row : suspects_) shares[row] = 0;
- set_cost(cost, shares);
- solver_->sketch(*loss_, problem_, 1);
+    Doubles shares = leverage_shares(leverage_, kUsualLeverage);
+    for (const Index row : suspects_) shares[row] = 0;
+    set_cost(cost, shares);
+    solver_->sketch(*loss_, problem_, 1);
   }
 
   Indices suspects_;
@@ -39,10 +40,11 @@ class ClassificationTrainer final : public Trainer {
 
 }  // namespace
 
-std::unique_ptr<Trainer> classification_trainer(const Space& space, Doubles y, Doubles weights, const Suspects& suspects,
-                                                const LossSpec& spec, const Settings& settings) {
-  return std::make_unique<ClassificationTrainer>(space, std::move(y), std::move(weights), suspects, spec,
-                                                 settings);
+std::unique_ptr<Trainer> classification_trainer(const Space& space, Doubles y, Doubles weights,
+                                                const Suspects& suspects, const LossSpec& spec,
+                                                const Settings& settings) {
+  return std::make_unique<ClassificationTrainer>(space, std::move(y), std::move(weights), suspects,
+                                                 spec, settings);
 }
 
 }  // namespace sturdy

@@ -4,9 +4,9 @@
 #include <utility>
 
 #include "core/data/wild_cells.h"
-#include "core/start/leverage.h"
 #include "core/machine/response_scale.h"
 #include "core/machine/trainer.h"
+#include "core/start/leverage.h"
 #include "core/tune.h"
 
 namespace sturdy {
@@ -14,6 +14,7 @@ namespace {
 
 // A robust loss sees no difference beyond this many units, and sums would lose their digits.
 constexpr double kFarthestTarget = 1e6;
+constexpr double kUsualLeverage = 10;
 constexpr int kMostRounds = 12;
 
 class RegressionTrainer final : public Trainer {
@@ -54,12 +55,11 @@ class RegressionTrainer final : public Trainer {
   // still changes the scale of y a lot.
   void start(double cost) {
     solver_->start_from({}, offset_ / scale_);
-    set_cost(cost, leverage_shares(space_, weights_, TUNE(rlev, 10)));
+    set_cost(cost, leverage_shares(leverage_, kUsualLeverage));
     for (int round = 0; round < kMostRounds; ++round) {
       solver_->sketch(*loss_, problem_, context_.unit);
       const double change = update_response();
-      if (TUNE(log, 0))
-        fprintf(stderr, "start change %.4f unit %.4f\n", change, response_->unit());
+      if (TUNE(log, 0)) fprintf(stderr, "start change %.4f unit %.4f\n", change, response_->unit());
       if (change < TUNE(startchange, 0.3)) return;
     }
   }
@@ -105,9 +105,8 @@ class RegressionTrainer final : public Trainer {
   double center_ = 0;
   double offset_ = 0;  // the median less the centre
   double scale_ = 1;
-  
+
   std::optional<ResponseScale> response_;
-  
 };
 
 }  // namespace

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "core/start/leverage.h"
+
 namespace sturdy {
 
 Trainer::Trainer(const Space& space, Doubles weights, LossSpec spec, const Settings& settings)
@@ -14,13 +16,16 @@ void Trainer::choose_loss(const LossContext& context) {
   context_ = context;
   chosen_ = spec_;
   loss_ = make_loss(chosen_, context);
-  if (!solver_) solver_ = space_.solver(*loss_, settings_);
+  if (solver_) return;
+  solver_ = space_.solver(*loss_, settings_);
+  if (!loss_->is_convex()) leverage_ = leverages(space_.diagonal(), weights_);
 }
 
 void Trainer::set_cost(double cost, const Doubles& shares) {
   problem_.cost = weights_;
   for (Index i = 0; i < size_of(weights_); ++i) {
     problem_.cost[i] *= shares.empty() ? cost : cost * shares[i];
+    if (!leverage_.empty() && is_out_of_reach(leverage_[i])) problem_.cost[i] = 0;
   }
 }
 

@@ -45,6 +45,7 @@ class Trainer {
   const Settings settings_;
   Problem problem_;
   LossContext context_;
+  Doubles leverage_;  // under a robust loss only
   LossPtr loss_;
   std::unique_ptr<Solver> solver_;
 
@@ -63,8 +64,9 @@ struct Suspects {
   bool in_any_machine = false;
 };
 
-std::unique_ptr<Trainer> classification_trainer(const Space& space, Doubles y, Doubles weights, const Suspects& suspects,
-                                                const LossSpec& spec, const Settings& settings);
+std::unique_ptr<Trainer> classification_trainer(const Space& space, Doubles y, Doubles weights,
+                                                const Suspects& suspects, const LossSpec& spec,
+                                                const Settings& settings);
 
 }  // namespace sturdy
 

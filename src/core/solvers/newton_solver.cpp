@@ -19,6 +19,11 @@ Arm straighten(const Arm& arm, double unit) {
   return Arm::linear(arm.curvature * bend, arm.edge + bend / 2);
 }
 
+// The most that a step moves f at a row that counts.
+double reach(const Step& step, const Problem& problem) {
+  return (view(problem.cost).array() > 0).select(view(step.effect).array().abs(), 0).maxCoeff();
+}
+
 class NewtonSolver final : public KernelSolver {
  public:
   NewtonSolver(const KernelMatrix& kernel, double max_iterations, double megabytes)
@@ -77,7 +82,7 @@ class NewtonSolver final : public KernelSolver {
       }
 
       Step direction = with_effect(preconditioner_->solve(model.residual, model.imbalance));
-      const double proposed = view(direction.effect).lpNorm<Eigen::Infinity>();
+      const double proposed = reach(direction, problem);
       const double move =
           search(loss, problem, model, subspace_.extend(std::move(direction), model));
       failures = move > 0 ? 0 : failures + 1;
@@ -172,7 +177,7 @@ class NewtonSolver final : public KernelSolver {
       points_ = std::move(points);
       value_ = reached;
       add_rounding(length * view(step.coef).cwiseProduct(view(kernel_.rounding())).norm());
-      return length * view(step.effect).lpNorm<Eigen::Infinity>();
+      return length * reach(step, problem);
     }
     return 0;
   }

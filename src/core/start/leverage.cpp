@@ -4,15 +4,19 @@
 
 namespace sturdy {
 
-Doubles leverage_shares(const Space& space, const Doubles& weights, double multiple) {
+Doubles leverages(Doubles diagonal, const Doubles& weights) {
+  const double typical = weighted_quantile(diagonal, weights, 0.5);
+  for (double& value : diagonal) value = typical > 0 ? value / typical : 1;
+  return diagonal;
+}
+
+Doubles leverage_shares(Doubles leverages, double usual) {
   constexpr double kNegligible = 1e-4;
-  Doubles shares = space.diagonal();
-  const double limit = multiple * weighted_quantile(shares, weights, 0.5);
-  for (double& share : shares) {
-    const double ratio = limit > 0 && share > limit ? limit / share : 1;
-    share = ratio * ratio < kNegligible ? 0 : ratio * ratio;
+  for (double& value : leverages) {
+    const double ratio = value > usual ? usual / value : 1;
+    value = ratio * ratio < kNegligible ? 0 : ratio * ratio;
   }
-  return shares;
+  return leverages;
 }
 
 }  // namespace sturdy

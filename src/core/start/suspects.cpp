@@ -14,7 +14,9 @@ constexpr Index kLargestSample = 2000;
 constexpr double kFarthestCell = 12;
 
 double standardise(double value, const Moments& moments) {
-  return moments.sd > 0 ? std::clamp((value - moments.mean) / moments.sd, -kFarthestCell, kFarthestCell) : 0;
+  return moments.sd > 0
+             ? std::clamp((value - moments.mean) / moments.sd, -kFarthestCell, kFarthestCell)
+             : 0;
 }
 
 Doubles cells(const Features& x, Index column, const Indices& rows) {
@@ -36,7 +38,8 @@ Indices spread_sample(Index size) {
   for (Index k = 0; k < kLargestSample; ++k) {
     const Index first = k * size / kLargestSample;
     const auto length = static_cast<double>((k + 1) * size / kLargestSample - first);
-    sample[k] = first + static_cast<Index>(length * std::fmod(static_cast<double>(k) * kGoldenRatio, 1));
+    sample[k] =
+        first + static_cast<Index>(length * std::fmod(static_cast<double>(k) * kGoldenRatio, 1));
   }
   return sample;
 }
@@ -47,7 +50,8 @@ Indices suspect_labels(const Features& x, const Indices& rows, const Doubles& y,
                        const Doubles& weights, const Runtime& runtime) {
   if (x.columns > kMostColumns) return {};
   const Indices positions = spread_sample(size_of(rows));
-  LabelledRows sample{x.columns + 1, Doubles(positions.size(), 1), gather(y, positions), gather(weights, positions)};
+  LabelledRows sample{x.columns + 1, Doubles(positions.size(), 1), gather(y, positions),
+                      gather(weights, positions)};
   if (weighted_moments(sample.y, sample.weights).sd == 0) return {};
   // Evidence counts rows, whatever the unit of their weights.
   const double typical = weighted_quantile(sample.weights, {}, 0.25);
@@ -55,7 +59,9 @@ Indices suspect_labels(const Features& x, const Indices& rows, const Doubles& y,
   std::vector<Moments> moments;
   for (Index k = 0; k < x.columns; ++k) {
     const Doubles values = cells(x, k, gather(rows, positions));
-    moments.push_back(moments_without_wild_cells({values.data(), sample.weights.data(), sample.size(), 0, weight_of_one_row(sample.weights)}));
+    moments.push_back(
+        moments_without_wild_cells({values.data(), sample.weights.data(), sample.size(), 0,
+                                    weight_of_one_row(sample.weights)}));
     for (const double value : values) sample.x.push_back(standardise(value, moments[k]));
   }
   const std::optional<Doubles> parameters = search_tails(sample, runtime);
@@ -64,7 +70,8 @@ Indices suspect_labels(const Features& x, const Indices& rows, const Doubles& y,
   Doubles scores(rows.size(), parameters->front());
   for (Index k = 0; k < x.columns; ++k) {
     const Doubles values = cells(x, k, rows);
-    for (Index i = 0; i < size_of(rows); ++i) scores[i] += (*parameters)[k + 1] * standardise(values[i], moments[k]);
+    for (Index i = 0; i < size_of(rows); ++i)
+      scores[i] += (*parameters)[k + 1] * standardise(values[i], moments[k]);
   }
   Indices suspects;
   for (Index i = 0; i < size_of(rows); ++i) {

@@ -33,7 +33,9 @@ struct Mixture {
 
   double middle() const { return (1 - lower) * (1 - upper); }
   double below_upper() const { return (1 - lower) * fit + lower * positive; }
-  double likelihood() const { return kFloor + (1 - upper) * below_upper() + upper * (1 - positive); }
+  double likelihood() const {
+    return kFloor + (1 - upper) * below_upper() + upper * (1 - positive);
+  }
 };
 
 }  // namespace
@@ -54,7 +56,8 @@ Doubles LabelledRows::transposed_times(const Doubles& values) const {
   return sums;
 }
 
-TailModel::TailModel(const LabelledRows& rows) : rows_(rows), total_weight_(view(rows.weights).sum()) {
+TailModel::TailModel(const LabelledRows& rows)
+    : rows_(rows), total_weight_(view(rows.weights).sum()) {
   Doubles gram;
   for (Index k = 0; k < rows.columns; ++k) {
     const auto first = rows.x.begin() + k * rows.size();
@@ -101,7 +104,8 @@ double TailModel::evaluate(const Doubles& parameters, Doubles& gradient) const {
 
 Doubles TailModel::precondition(const Doubles& gradient) const {
   Doubles step = gram_.solve({gradient.begin(), gradient.end() - 2});
-  step.insert(step.end(), {gradient[rows_.columns] / total_weight_, gradient.back() / total_weight_});
+  step.insert(step.end(),
+              {gradient[rows_.columns] / total_weight_, gradient.back() / total_weight_});
   return step;
 }
 
@@ -127,7 +131,8 @@ TailModel::Fit TailModel::improve(Doubles start, int steps) const {
     move = precondition(move);
     view(move) *= stretch;
     for (auto pair = pairs.rbegin(); pair != pairs.rend(); ++pair) {
-      view(move) += (pair->factor - view(pair->change).dot(view(move)) / pair->product) * view(pair->move);
+      view(move) +=
+          (pair->factor - view(pair->change).dot(view(move)) / pair->product) * view(pair->move);
     }
     view(move) *= -1;
 

@@ -5,7 +5,6 @@
 #include <utility>
 
 #include "core/data/statistics.h"
-#include "core/tune.h"
 #include "core/vectors.h"
 
 namespace sturdy {
@@ -39,7 +38,8 @@ std::vector<Doubles> candidate_scores(const LabelledRows& rows, const TailModel&
     view(slopes).normalize();
     widest = rows.times(slopes);
   }
-  return {rows.times(model.regress(labels)), rows.times(model.regress(inner_labels)), between_means, widest};
+  return {rows.times(model.regress(labels)), rows.times(model.regress(inner_labels)), between_means,
+          widest};
 }
 
 std::vector<Fit> starts(const LabelledRows& rows, const TailModel& model) {
@@ -50,7 +50,8 @@ std::vector<Fit> starts(const LabelledRows& rows, const TailModel& model) {
     if (!(moments.sd > 0)) continue;
     for (const double sign : {1.0, -1.0}) {
       Doubles logits = score;
-      view(logits) = sign * (view(score).array() - moments.mean) / moments.sd + 2 * std::atanh(lean);
+      view(logits) =
+          sign * (view(score).array() - moments.mean) / moments.sd + 2 * std::atanh(lean);
       const Doubles slopes = model.regress(logits);
       logits = rows.times(slopes);
       const auto cut = [&](double share) { return weighted_quantile(logits, rows.weights, share); };
@@ -80,7 +81,8 @@ Evidence weigh(const LabelledRows& rows, const Doubles& parameters) {
       evidence.tail += rows.weights[i];
     } else {
       classes[rows.y[i] > 0 ? 1 : 0] += rows.weights[i];
-      evidence.trend -= rows.weights[i] * std::min(std::log1p(std::exp(-rows.y[i] * scores[i])), 5.0);
+      evidence.trend -=
+          rows.weights[i] * std::min(std::log1p(std::exp(-rows.y[i] * scores[i])), 5.0);
     }
   }
   for (const double weight : classes) {
@@ -105,12 +107,14 @@ std::optional<Doubles> search_tails(const LabelledRows& rows, const Runtime& run
   std::vector<Fit> fits = starts(rows, model);
   for (const std::pair<Index, int>& round : kRounds) {
     fits.resize(std::min(round.first, size_of(fits)));
-    const auto work = static_cast<double>(size_of(fits) * round.second * rows.size() * (200 + rows.columns));
+    const auto work =
+        static_cast<double>(size_of(fits) * round.second * rows.size() * (200 + rows.columns));
     runtime.parallel_for(size_of(fits), work, [&](Index k) {
       fits[k] = model.improve(fits[k].parameters, round.second);
       if (weigh(rows, fits[k].parameters).tail > kLargestShare * total) fits[k].loss = kInfinity;
     });
-    std::stable_sort(fits.begin(), fits.end(), [](const Fit& a, const Fit& b) { return a.loss < b.loss; });
+    std::stable_sort(fits.begin(), fits.end(),
+                     [](const Fit& a, const Fit& b) { return a.loss < b.loss; });
   }
 
   // The gain must beat what searching gains on sound labels, also per row, as any curvature adds up
@@ -118,9 +122,9 @@ std::optional<Doubles> search_tails(const LabelledRows& rows, const Runtime& run
   const auto columns = static_cast<double>(rows.columns);
   for (const Fit& fit : fits) {
     const Evidence evidence = weigh(rows, fit.parameters);
-    const double needed = std::max(TUNE(g0, 10) + TUNE(g1, 0.5) * columns, TUNE(g2, 0.3) * evidence.tail);
-    if (TUNE(taillog, 0)) fprintf(stderr, "gain %.1f tail %.3f trend %.1f p %.0f\n", plain.loss - fit.loss, evidence.tail / total, evidence.trend, columns);
-    if (plain.loss - fit.loss > needed && evidence.tail > 0 && evidence.trend > TUNE(g3, 5) + columns / 2) return fit.parameters;
+    const double needed = std::max(7 + 0.3 * columns, 0.3 * evidence.tail);
+    if (plain.loss - fit.loss > needed && evidence.tail > 0 && evidence.trend > 5 + columns / 2)
+      return fit.parameters;
   }
   return std::nullopt;
 }
