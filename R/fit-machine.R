@@ -70,6 +70,7 @@ new_sturdy_svm <- function(result, cost, design, spec, scaling, bias = NULL) {
       vectors = if (needs_vectors) bare_rows(design$x, support),
       converged = all(vapply(machines, `[[`, TRUE, "converged")),
       y = design$y, weights = design$weights, rows = design$rows, row_names = design$row_names,
+      size = design$size,
       na_action = design$na_action, decision = as.matrix(result$decision), trust = result$trust
     ),
     class = "sturdy_svm"

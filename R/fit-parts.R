@@ -54,9 +54,7 @@ residuals.sturdy_svm <- function(object, ...) {
   by_training_row(object, training_residuals(object))
 }
 
-training_residuals <- function(fit) {
-  if (fit$task == "regression") fit$y - fit$fitted else as.double(fit$y != fit$fitted)
-}
+training_residuals <- function(fit) residuals_of(fit$y, fit$fitted)
 
 fitted_values <- function(fit, type) {
   if (type == "response" || fit$task == "regression") {

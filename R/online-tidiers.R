@@ -12,8 +12,8 @@
 #'   `glance()` has one row: `method`, `task`, `nobs`, `support`, `set_aside`, `changes` and the
 #'   running errors.
 #'
-#'   `augment()` has the columns of `newdata` and `.fitted`, or those of `data` and `.fitted` and
-#'   `.resid`. With neither, the last batch's response stands for `data`.
+#'   `augment()` has the columns of `data` or `newdata`, `.fitted`, and where the response is
+#'   known `.resid`. With neither, the last batch's response stands for `data`.
 #' @examples
 #' fit <- online_svm(depth ~ lat + long, quakes)
 #' tidy(fit)
@@ -44,8 +44,7 @@ augment.online_svm <- function(x, data = NULL, newdata = NULL, ...) {
   check_format(x)
   check_dots_empty(..., known = names(formals()), aliases = newdata_aliases)
   if (!is.null(newdata)) {
-    table <- newdata_table(x$blueprint, newdata)
-    return(augment_frame(table, .fitted = stats::predict(x, table)))
+    return(augment_newdata(x, newdata))
   }
   # Every row of the batch gets a place, whatever na.action said.
   if (!is.null(x$batch$na_action)) class(x$batch$na_action) <- "exclude"

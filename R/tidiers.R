@@ -41,3 +41,56 @@ augment_frame <- function(data, ...) {
   labels <- table_row_names(data)
   as_tidy_frame(c(if (is.character(labels)) list(.rownames = labels), columns))
 }
+
+# The cells `shown` of a matrix of coefficients, which has a column for each pair of classes.
+tidy_coefficients <- function(values, shown, ...) {
+  at <- which(shown, arr.ind = TRUE)
+  as_tidy_frame(
+    pair = colnames(values)[at[, 2L]], term = as.character(rownames(values))[at[, 1L]],
+    estimate = values[at], ...
+  )
+}
+
+# augment() for the data of a batch fit. `extra` is a list of columns over the rows that it used.
+augment_training <- function(fit, data, extra = NULL) {
+  remedy <- "Pass the data that it was fitted to as {.arg data}, or other rows as {.arg newdata}."
+  if (is.null(data)) stop_sturdy("argument", c("The fit does not keep its data.", i = remedy))
+  table <- as_table(data, "data")
+  used <- match(seq_len(fit$size %||% max(fit$rows)), fit$rows)
+  columns <- c(list(.fitted = fit$fitted, .resid = training_residuals(fit)), extra)
+  frame <- rlang::exec(augment_frame, table, !!!lapply(columns, `[`, used))
+  # A response such as scale(y) depends on the rows it is computed from, so it cannot be compared.
+  observed <- if (is.name(fit$blueprint$formula$response)) held_response(fit$blueprint, table)
+  if (!is.null(observed) && !isTRUE(all(residuals_of(observed[fit$rows], fit$y) == 0))) {
+    stop_sturdy("argument", c(
+      "{.var {fit$blueprint$response}} in {.arg data} is not the response that the model saw.",
+      i = remedy
+    ))
+  }
+  frame
+}
+
+augment_newdata <- function(fit, newdata, fitted = predict(fit, newdata), extra = NULL) {
+  table <- newdata_table(fit$blueprint, newdata)
+  observed <- held_response(fit$blueprint, table)
+  residuals <- if (!is.null(observed)) residuals_of(observed, fitted)
+  rlang::exec(augment_frame, table, .fitted = fitted, .resid = residuals, !!!extra)
+}
+
+# The formula's response, or NULL if there is no formula or `table` lacks its columns.
+held_response <- function(blueprint, table) {
+  wanted <- setdiff(all.vars(blueprint$formula$response), names(blueprint$formula$scope))
+  if (length(wanted) > 0L && all(wanted %in% table_names(table))) {
+    newdata_response(blueprint, table)
+  }
+}
+
+residuals_of <- function(observed, fitted) {
+  if (is.factor(fitted)) {
+    as.double(as.character(observed) != as.character(fitted))
+  } else if (is.numeric(observed)) {
+    observed - fitted
+  } else {
+    rep(NA_real_, length(fitted))
+  }
+}

@@ -16,7 +16,7 @@ fit_twin <- function(design, spec, call = NULL) {
   fit <- c(
     list(format = fit_format, call = call, levels = levels(design$y)),
     spec[c("task", "loss", "kernel", "select", "c1", "c2", "ridge", "intercept", "solver")],
-    design[c("blueprint", "y", "weights", "rows", "row_names", "na_action")],
+    design[c("blueprint", "y", "weights", "rows", "row_names", "size", "na_action")],
     list(
       epsilon = spec$epsilon, control = spec$control, scaling = scaling,
       y_center = response$center, y_scale = response$scale, wild_cells = tamed$wild_cells,

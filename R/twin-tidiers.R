@@ -6,10 +6,10 @@
 #' @param newdata Other rows to predict, in place of `data`.
 #' @param ... Must be empty.
 #' @return A tibble. `tidy()` has a row for the intercept and each slope that is not zero: `term`,
-#'   `estimate`, `lambda`, and with more than two classes `pair`. `glance()` has one row: `lambda`,
-#'   `features`, `objective`, `cv_error` and `bic` (`NA` unless it chose `lambda`), `converged` and
-#'   `nobs`. `augment()` is the data with `.fitted`, and for the training rows of a regression
-#'   `.resid`.
+#'   `estimate`, `lambda`, and with more than two classes `pair`. `glance()` has one row: `task`,
+#'   `lambda`, `features`, `objective`, `cv_error` and `bic` (`NA` unless it chose `lambda`),
+#'   `converged` and `nobs`. `augment()` is the data with `.fitted` and `.resid`, as
+#'   [for a support vector machine][tidy.sturdy_svm].
 #' @examples
 #' fit <- twin_svm(mpg ~ ., mtcars, features = 3)
 #' tidy(fit)
@@ -22,11 +22,7 @@ tidy.twin_svm <- function(x, path = FALSE, ...) {
   lambdas <- if (check_flag(path)) x$path$lambda else x$lambda
   parts <- lapply(lambdas, function(lambda) {
     values <- as.matrix(stats::coef(x, lambda = lambda))
-    at <- which(values != 0 | row(values) == 1L, arr.ind = TRUE)
-    as_tidy_frame(
-      pair = colnames(values)[at[, 2L]], term = rownames(values)[at[, 1L]], estimate = values[at],
-      lambda = lambda
-    )
+    tidy_coefficients(values, values != 0 | row(values) == 1L, lambda = lambda)
   })
   do.call(rbind, parts)
 }
@@ -38,7 +34,7 @@ glance.twin_svm <- function(x, ...) {
   check_dots_empty(...)
   step <- x$path[x$chosen, ]
   as_tidy_frame(
-    lambda = x$lambda, features = step$features, objective = step$objective,
+    task = x$task, lambda = x$lambda, features = step$features, objective = step$objective,
     cv_error = step$cv_error %||% NA_real_, bic = step$bic %||% NA_real_, converged = x$converged,
     nobs = length(x$y)
   )
@@ -48,19 +44,6 @@ glance.twin_svm <- function(x, ...) {
 #' @export
 augment.twin_svm <- function(x, data = NULL, newdata = NULL, ...) {
   check_format(x)
-  check_dots_empty(..., known = names(formals()))
-  if (!is.null(newdata)) {
-    return(augment_frame(newdata, .fitted = stats::predict(x, newdata)))
-  }
-  if (is.null(data)) {
-    stop_sturdy("argument", c(
-      "The fit does not keep its data.",
-      i = "Pass the data that it was fitted to as {.arg data}, or other rows as {.arg newdata}."
-    ))
-  }
-  used <- match(seq_len(max(NROW(data), x$rows)), x$rows)
-  augment_frame(
-    data,
-    .fitted = x$fitted[used], .resid = if (x$task == "regression") training_residuals(x)[used]
-  )
+  check_dots_empty(..., known = names(formals()), aliases = newdata_aliases)
+  if (is.null(newdata)) augment_training(x, data) else augment_newdata(x, newdata)
 }

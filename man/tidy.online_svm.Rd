@@ -30,8 +30,8 @@ A tibble.
 \code{glance()} has one row: \code{method}, \code{task}, \code{nobs}, \code{support}, \code{set_aside}, \code{changes} and the
 running errors.
 
-\code{augment()} has the columns of \code{newdata} and \code{.fitted}, or those of \code{data} and \code{.fitted} and
-\code{.resid}. With neither, the last batch's response stands for \code{data}.
+\code{augment()} has the columns of \code{data} or \code{newdata}, \code{.fitted}, and where the response is
+known \code{.resid}. With neither, the last batch's response stands for \code{data}.
 }
 \description{
 Tidy an online model

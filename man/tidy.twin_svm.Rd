@@ -25,10 +25,10 @@
 }
 \value{
 A tibble. \code{tidy()} has a row for the intercept and each slope that is not zero: \code{term},
-\code{estimate}, \code{lambda}, and with more than two classes \code{pair}. \code{glance()} has one row: \code{lambda},
-\code{features}, \code{objective}, \code{cv_error} and \code{bic} (\code{NA} unless it chose \code{lambda}), \code{converged} and
-\code{nobs}. \code{augment()} is the data with \code{.fitted}, and for the training rows of a regression
-\code{.resid}.
+\code{estimate}, \code{lambda}, and with more than two classes \code{pair}. \code{glance()} has one row: \code{task},
+\code{lambda}, \code{features}, \code{objective}, \code{cv_error} and \code{bic} (\code{NA} unless it chose \code{lambda}),
+\code{converged} and \code{nobs}. \code{augment()} is the data with \code{.fitted} and \code{.resid}, as
+\link[=tidy.sturdy_svm]{for a support vector machine}.
 }
 \description{
 Tidy a sparse twin SVM

@@ -1,0 +1,89 @@
+skip_if_not_installed("parsnip", "1.0.0")
+
+engine_fit <- function(model, data, ..., engine = "sturdysvm", case_weights = NULL) {
+  mode <- if (is.factor(data$y)) "classification" else "regression"
+  model <- parsnip::set_engine(parsnip::set_mode(model, mode), engine, ...)
+  parsnip::fit(model, y ~ ., data, case_weights = case_weights)
+}
+
+test_that("main arguments mean what they do for the kernlab engine", {
+  skip_if_not_installed("kernlab")
+  models <- list(
+    parsnip::svm_rbf(cost = 4, rbf_sigma = 0.7, margin = 0.4),
+    parsnip::svm_linear(cost = 0.05, margin = 0.4),
+    parsnip::svm_poly(cost = 2, degree = 2, scale_factor = 0.05, margin = 0.4)
+  )
+  data <- framework_data("regression")[1:4]
+  classes <- framework_data("classification")[1:4]
+  exact <- svm_control(tolerance = 1e-6)
+  for (model in models) {
+    ours <- engine_fit(model, data, loss = "epsilon", control = exact)
+    capture.output(theirs <- engine_fit(model, data, engine = "kernlab", tol = 1e-6))
+    expect_equal(predict(ours, data), predict(theirs, data), tolerance = 1e-4)
+
+    ours <- engine_fit(model, classes, loss = loss_hinge(), control = exact)
+    capture.output(theirs <- engine_fit(model, classes, engine = "kernlab", tol = 1e-6))
+    expect_equal(
+      unname(predict(ours, classes, "raw")), drop(kernlab::predict(theirs$fit, classes, "decision")),
+      tolerance = 1e-4
+    )
+  }
+})
+
+test_that("the engine gives the direct fit, with case weights and loss parameters", {
+  data <- within(framework_data("regression"), weights <- a^2)
+  counts <- rep_len(c(0L, 1L, 2L, 1L), nrow(data))
+  fit <- engine_fit(
+    parsnip::svm_rbf(margin = 0.2), data,
+    a = 3, threads = 1, case_weights = parsnip::frequency_weights(counts)
+  )
+  direct <- sturdy_svm(y ~ ., data, weights = counts, loss = loss_hawkeye(3, 0.2))
+  expect_equal(predict(fit, data)$.pred, unname(predict(direct, data)))
+  expect_identical(outliers(parsnip::extract_fit_engine(fit)), outliers(direct))
+})
+
+test_that("rows with NA are reported in fitting and kept in predicting", {
+  data <- within(framework_data("classification"), a[2] <- NA)
+  expect_message(fit <- engine_fit(parsnip::svm_linear(), data), "1 row")
+  expect_identical(which(is.na(predict(fit, data)$.pred_class)), 2L)
+  probabilities <- predict(fit, data, "prob")
+  expect_named(probabilities, c(".pred_down", ".pred_up"))
+  expect_identical(probabilities$.pred_up > 0.5, predict(fit, data)$.pred_class == "up")
+})
+
+test_that("a class that training lacks has probability 0", {
+  model <- parsnip::svm_rbf("classification", "sturdysvm")
+  fit <- parsnip::fit_xy(model, without_versicolor[1:4], without_versicolor$Species)
+  expect_versicolor_never(predict(fit, iris[c(1, 101), ], "prob"))
+})
+
+test_that("engine arguments that do not apply are refused", {
+  data <- framework_data("regression")
+  expect_refusal(engine_fit(parsnip::svm_rbf(), data, C = 2), "argument", "cost")
+  expect_refusal(engine_fit(parsnip::svm_rbf(), data, loss = "hingle"), "argument", "hinge")
+  expect_refusal(engine_fit(parsnip::svm_rbf(margin = 1), data, loss = "huber"), "argument", "eps")
+})
+
+test_that("tune_grid() tunes main and engine arguments of a weighted workflow", {
+  skip_on_cran()
+  for (package in c("dials", "rsample", "tune", "workflows")) skip_if_not_installed(package)
+  withr::local_seed(1)
+  data <- framework_data("classification")
+  data$count <- parsnip::importance_weights(rep_len(1:2, nrow(data)))
+  model <- parsnip::svm_rbf("classification", rbf_sigma = tune::tune())
+  model <- parsnip::set_engine(model, "sturdysvm", loss = tune::tune(), threads = 1)
+  flow <- workflows::add_case_weights(workflows::workflow(y ~ ., model), count)
+  grid <- data.frame(rbf_sigma = c(0.2, 1000), loss = c("hinge", "baen"))
+  tuned <- tune::tune_grid(flow, rsample::vfold_cv(data, 2), grid = grid)
+  best <- tune::show_best(tuned, metric = "roc_auc")
+  expect_identical(best$loss, c("hinge", "baen"))
+  expect_gt(best$mean[1], 0.9)
+
+  open <- tune::tune()
+  model <- parsnip::svm_poly("regression", "sturdysvm", !!open, !!open, !!open, !!open)
+  ranges <- dials::grid_regular(parsnip::extract_parameter_set_dials(model), levels = 2)
+  expect_equal(
+    lapply(ranges, range),
+    list(cost = c(0.25, 256), degree = c(1, 3), scale_factor = c(0.001, 1), margin = c(0, 0.2))
+  )
+})
