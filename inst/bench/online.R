@@ -30,9 +30,10 @@ accuracy <- function(split) {
   )
 }
 
-# After 4,000 rows: the test error 1,000 rows after a jump of 10 sd, over that before it; the most
-# that 30 outliers of 3 or 10 sd move a prediction, in sd, once they have been absorbed; and the
-# predict-then-learn error of the first 200 rows when 1e6 is added to y, over that without.
+# After 4,000 rows: the test error 1,000 rows after a jump of 10 sd, over that before it; how far
+# 30 outliers of 3 or 10 sd move the test predictions, in sd, at once and 570 rows later (against
+# the clean stream, so the loss of 30 good rows counts); and the predict-then-learn error of the
+# first 200 rows when 1e6 is added to y, over that without.
 drift <- function(split) {
   unit <- stats::sd(split$y)
   predictions <- function(fit) predict(fit, split$test_x, threads = threads)
@@ -48,7 +49,8 @@ drift <- function(split) {
   moves <- cbind(at_once, after_burst(3) - calm, after_burst(10) - calm) / unit
   c(
     after_jump = test_error(jumped, split$test_y) / test_error(predictions(fit), split$test_y),
-    burst_rms = sqrt(max(colMeans(moves^2))), burst_largest = max(abs(moves)),
+    burst_largest_at_once = max(abs(moves[, 1L])), burst_rms = sqrt(max(colMeans(moves^2))),
+    burst_largest = max(abs(moves)),
     offset_1e6 = early_error(1e6) / early_error(0)
   )
 }
@@ -61,7 +63,7 @@ speed <- function(split) {
   y <- split$y
   peer <- kernlab::inlearn(ncol(x), "rbfdot", list(sigma = 1 / ncol(x)), "regression", 500)
   peer <- kernlab::onlearn(peer, x[1:600, ], y[1:600])
-  per_row <- function(rows, run) 1e6 * timed(run, budget = 0.3)$seconds / rows
+  per_row <- function(rows, run) 1e6 * timed(run, budget = 0.6)$seconds / rows
   singly <- function(fit, step, rows) {
     per_row(rows, function() for (i in seq_len(rows)) fit <- step(fit, i))
   }
@@ -119,4 +121,6 @@ report <- function(title, results) {
 for (part in intersect(parts, c("accuracy", "drift", "speed"))) {
   report(part, sapply(sets, function(name) match.fun(part)(split_set(read_set(name)))))
 }
-if ("endless" %in% parts) report("endless", sapply(c("ogd", "adaptive"), endless))
+for (method in if ("endless" %in% parts) c("ogd", "adaptive")) {
+  report(paste("endless,", method), endless(method))
+}
