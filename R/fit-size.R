@@ -33,18 +33,18 @@ copies_of_data <- function(design, spec) {
 }
 
 # An exact fit computes each kernel value among a machine's rows a few times.
-announce_long_fit <- function(design, spec) {
+announce_long_fit <- function(design, spec, fits = 1) {
   if (!is.null(spec$rank) || is_linear_fit(spec) || is_precomputed(spec$kernel)) {
     return(invisible())
   }
   rows <- as.double(nrow(design$x))
   values <- rows^2
   if (nlevels(design$y) > 2L) values <- values + (nlevels(design$y) - 2) * sum(tabulate(design$y)^2)
-  seconds <- 1e-10 * values * (20 + stored_cells(design$x) / rows / 2) / spec$threads
+  seconds <- 1e-10 * fits * values * (20 + stored_cells(design$x) / rows / 2) / spec$threads
   if (seconds > 120) {
     span <- c("minutes", "hours", "days")[findInterval(seconds, c(0, 3600, 86400))] # nolint
     inform_sturdy("long_fit", c(
-      "An exact fit on {format(rows, big.mark = ',', scientific = FALSE)} rows may take {span}.",
+      "{count_of(fits, 'exact fit')} on {count_of(rows, 'row')} may take {span}.",
       i = if (spec$kernel$name == "linear") {
         "{.code solver = \"auto\"} is far quicker, as is {.arg rank}."
       } else {

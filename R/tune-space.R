@@ -2,8 +2,8 @@
 
 tunable_parameters <- function(spec) {
   list(
-    own = "cost", kernel = names(spec$kernel$parameters), loss = names(loss_parameters(spec$loss)),
-    downweight = names(downweight_parameters(spec$downweight))
+    cost = "cost", kernel = names(spec$kernel$parameters), loss = names(loss_parameters(spec$loss)),
+    downweight = names(downweight_parameters(spec$downweight)), rank = "rank"
   )
 }
 
@@ -15,7 +15,8 @@ set_parameters <- function(spec, values) {
   if (length(owned$downweight) > 0L) {
     spec$downweight <- set_downweight_parameters(spec$downweight, owned$downweight)
   }
-  spec[names(owned$own)] <- owned$own
+  if (length(owned$rank) > 0L) spec$rank <- check_rank(values[["rank"]], spec$solver)
+  if (length(owned$cost) > 0L) spec$cost <- values[["cost"]]
   spec
 }
 
@@ -68,8 +69,8 @@ check_grid_names <- function(names, spec) {
            {.arg {known}}."
     ))
   }
-  for (name in intersect(names, tunable_parameters(spec)$own)) {
-    if (!is.null(spec[[name]]) && name == "cost") {
+  for (name in intersect(names, c("cost", "rank"))) {
+    if (!is.null(spec[[name]])) {
       stop_sturdy("grid", c(
         "{.arg {name}} is given both as an argument and in {.arg grid}.",
         i = "Leave one of them out."

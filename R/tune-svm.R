@@ -55,8 +55,8 @@
 #' @param ... Other arguments of [sturdy_svm()], such as `loss` and `kernel`. They hold for every
 #'   candidate, except where `grid` replaces a parameter.
 #' @param grid A named list of numeric vectors, whose combinations are the candidates, or a data
-#'   frame with a row for each candidate. The names are `cost` and the arguments of the kernel, the
-#'   loss and [bias_term()]. `NULL` is the default grid.
+#'   frame with a row for each candidate. The names are `cost`, `rank` and the arguments of the
+#'   kernel, the loss and [bias_term()]. `NULL` is the default grid.
 #' @param folds One of:
 #'   * a whole number of random folds, stratified by class or by the deciles of the response;
 #'   * [folds_by_group()] or [folds_by_time()];
@@ -148,9 +148,13 @@ tune_design <- function(design, spec, grid, folds, metric, search, rounds, call)
   given_grid <- !is.null(grid)
   grid <- check_grid(grid %||% default_grid(spec, design), spec)
   folds <- resolve_folds(folds, design)
+  # What is judged before the search goes by the largest rank that it will try.
+  largest <- set_parameters(spec, lapply(grid[names(grid) == "rank"], max))
+  count <- if (search == "bayes") rounds else nrow(grid_candidates(grid))
+  announce_long_fit(design, largest, fits = count * length(folds$splits))
   study <- list(
     design = design, spec = spec, splits = folds$splits,
-    scoring = resolve_scoring(metric, design, spec, names(grid))
+    scoring = resolve_scoring(metric, design, largest, names(grid))
   )
   trials <- if (search == "grid") search_grid(study, grid) else search_bayes(study, grid, rounds)
   results <- tabulate_trials(trials, study)

@@ -48,8 +48,8 @@ candidate, except where \code{grid} replaces a parameter.}
 \item{data}{A data frame with the variables of \code{formula}.}
 
 \item{grid}{A named list of numeric vectors, whose combinations are the candidates, or a data
-frame with a row for each candidate. The names are \code{cost} and the arguments of the kernel, the
-loss and \code{\link[=bias_term]{bias_term()}}. \code{NULL} is the default grid.}
+frame with a row for each candidate. The names are \code{cost}, \code{rank} and the arguments of the
+kernel, the loss and \code{\link[=bias_term]{bias_term()}}. \code{NULL} is the default grid.}
 
 \item{folds}{One of:
 \itemize{

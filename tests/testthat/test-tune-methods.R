@@ -7,6 +7,8 @@ test_that("the best model answers for the result", {
   expect_equal(unname(fitted(tuned) + residuals(tuned)), data$y)
   expect_identical(coef(tuned), coef(tuned$fit))
   expect_identical(outliers(tuned), outliers(tuned$fit))
+  expect_equal(augment(tuned, data)$.resid, unname(residuals(tuned)))
+  expect_equal(augment(tuned, newdata = data[1:3, ])$.fitted, unname(fitted(tuned)[1:3]))
   expect_error(predict(tuned, data, tpye = "decision"), class = "sturdysvm_error_argument")
 })
 

@@ -177,3 +177,26 @@ test_that("bad arguments are refused with the remedy", {
   refuses("bayes", search = "random")
   refuses("rounds", rounds = 0)
 })
+
+test_that("low-rank fits are scored as sturdy_svm() makes them, and their rank is tuned", {
+  data <- wavy_data()
+  tuned <- tune_thirds(data, loss = loss_huber(), grid = list(cost = c(1, 10), rank = c(3, 20)))
+  expected <- Map(function(cost, rank) {
+    held_out_rmse(data, loss = loss_huber(), cost = cost, rank = rank)
+  }, tuned$results$cost, tuned$results$rank)
+  expect_equal(tuned$results$rmse, unlist(expected), tolerance = 1e-3)
+  expect_identical(tuned$fit$rank, 20L)
+})
+
+test_that("the refitted model gives probabilities", {
+  withr::local_seed(1)
+  data <- wavy_data(90, 3)
+  tuned <- tune_thirds(data, probability = TRUE, grid = list(cost = c(1, 10)))
+  expect_equal(unname(rowSums(predict(tuned, data, type = "prob"))), rep(1, 90))
+})
+
+test_that("a long search says so before it starts", {
+  x <- seq_len(1e5)
+  notice <- tryCatch(tune_svm(x, sin(x), threads = 1), sturdysvm_message_long_fit = identity)
+  expect_match(conditionMessage(notice), "280 exact fits.*rank")
+})
