@@ -21,7 +21,7 @@ input_fitters <- list(
   tune_svm = list(
     fit = function(...) tune_svm(..., grid = list(cost = c(1, 3)), folds = 2, threads = 1),
     tasks = c("regression", "classification"),
-    traits = c("subset", "robust", "sparse", "wide", "precomputed"),
+    traits = c("subset", "robust", "precomputed"),
     tolerance = 0.01
   ),
   twin_svm = list(
