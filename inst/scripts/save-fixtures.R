@@ -12,6 +12,20 @@ fixture <- function(fit, newdata) {
 
 makers <- list()
 
+makers$regression <- function() {
+  fixture(sturdy_svm(mpg ~ log(hp) + factor(cyl), mtcars, downweight = bias_term()), mtcars[1:5, ])
+}
+
+makers$classifier <- function() {
+  fixture(sturdy_svm(Species ~ ., iris, probability = TRUE), iris[c(1, 51, 101), ])
+}
+
+makers$linear <- function() {
+  fixture(sturdy_svm(mpg ~ ., mtcars, kernel = kernel_linear()), mtcars[1:5, ])
+}
+
+makers$`low-rank` <- function() fixture(sturdy_svm(mpg ~ ., mtcars, rank = 8), mtcars[1:5, ])
+
 makers$tracker <- function() {
   prices <- simulate_market(stocks = 8, periods = 40)
   fixture(track_index(prices[1:35, ], "index", k = 3, input = "prices"), prices[35:40, ])

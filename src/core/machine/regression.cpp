@@ -7,7 +7,6 @@
 #include "core/machine/response_scale.h"
 #include "core/machine/trainer.h"
 #include "core/start/leverage.h"
-#include "core/tune.h"
 
 namespace sturdy {
 namespace {
@@ -15,6 +14,8 @@ namespace {
 // A robust loss sees no difference beyond this many units, and sums would lose their digits.
 constexpr double kFarthestTarget = 1e6;
 constexpr double kUsualLeverage = 10;
+constexpr double kLargeChange = 0.3;
+constexpr double kFirstTolerance = 0.2;
 constexpr int kMostRounds = 12;
 
 class RegressionTrainer final : public Trainer {
@@ -58,20 +59,17 @@ class RegressionTrainer final : public Trainer {
     set_cost(cost, leverage_shares(leverage_, kUsualLeverage));
     for (int round = 0; round < kMostRounds; ++round) {
       solver_->sketch(*loss_, problem_, context_.unit);
-      const double change = update_response();
-      if (TUNE(log, 0)) fprintf(stderr, "start change %.4f unit %.4f\n", change, response_->unit());
-      if (change < TUNE(startchange, 0.3)) return;
+      if (update_response() < kLargeChange) return;
     }
   }
 
+  // The scales move far less than the fit does, so rough fits are enough to settle them.
   void settle() {
-    const double enough = TUNE(enough_change, 5) * settings_.tolerance;
-    double tolerance = TUNE(settletol, 0.2);
+    const double enough = 5 * settings_.tolerance;
+    double tolerance = kFirstTolerance;
     for (int round = 0; round < kMostRounds; ++round) {
       solve(*loss_, tolerance);
       const double change = update_response();
-      if (TUNE(log, 0))
-        fprintf(stderr, "settle change %.4f unit %.4f\n", change, response_->unit());
       if (change < enough && tolerance <= 10 * enough) return;
       tolerance = std::max(std::min(tolerance, change), 10 * enough);
     }

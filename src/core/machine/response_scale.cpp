@@ -4,17 +4,17 @@
 #include <cmath>
 
 #include "core/data/statistics.h"
-#include "core/tune.h"
 
 namespace sturdy {
 namespace {
 
 constexpr double kSdPerMedianDistance = 1.4826;
+constexpr double kSmallestUnit = 0.9;  // of the typical distance from the median
 constexpr int kMostPasses = 30;
 
 // Falls smoothly from 1 to 0 around a ratio of 1, so that the scales follow the data continuously.
 double kept_share(double ratio) {
-  const double t = std::clamp((ratio - TUNE(k0, 0.75)) / TUNE(k1, 0.5), 0.0, 1.0);
+  const double t = std::clamp(2 * ratio - 1.5, 0.0, 1.0);
   return 1 - t * t * (3 - 2 * t);
 }
 
@@ -40,7 +40,7 @@ ResponseScale::ResponseScale(const Doubles& y, const Doubles& weights, double un
   }
   const double typical = away > 0 ? weighted_quantile(distances, their_weights, 0.5) : kInfinity;
   smallest_unit_ =
-      away > 0 ? std::min(unit, TUNE(ufloor, 0.9) * std::sqrt(away / total) * typical) : unit;
+      away > 0 ? std::min(unit, kSmallestUnit * std::sqrt(away / total) * typical) : unit;
 }
 
 double ResponseScale::update(const Doubles& residuals) {

@@ -4,11 +4,19 @@
 #include <utility>
 
 #include "core/solvers/working_set.h"
-#include "core/tune.h"
 
 namespace sturdy {
 namespace {
 
+// The share of the gap that a set leaves. Going further is undone by the next set, if there is one.
+constexpr double kGapLeft = 0.1;
+constexpr double kGapLeftOfAll = 0.03;
+constexpr double kToleranceShare = 0.7;
+constexpr double kMostStepsPerSet = 50000;
+// Sleepers may be wrong, so they are woken once the others have cost this many times as much.
+constexpr double kWorkBeforeWaking = 4;
+// A set of this many rows has its kernel values in L2 cache.
+constexpr Index kSmallestSet = 512;
 constexpr Index kLargestSet = 1280;
 constexpr Index kNewcomers = 256;  // at least, in each working set
 
@@ -100,7 +108,7 @@ double DualSolver::descend(const Piecewise& loss, const Problem& problem, double
     const double gap =
         SlopeRange{range.lowest_rise - middle, range.highest_fall - middle}.gap(penalised);
     const bool stop = !(gap > tolerance) || !moved || !has_budget() || needs_double(gap, tolerance);
-    if (stop || active.work_over_waking() > TUNE(wake, 4)) {
+    if (stop || active.work_over_waking() > kWorkBeforeWaking) {
       const bool complete = active.is_complete();
       active.wake(positions);
       if (complete) return gap;
@@ -115,18 +123,14 @@ double DualSolver::descend(const Piecewise& loss, const Problem& problem, double
     }
     // Free rows that are split between sets converge slowly, so the set grows to hold them.
     const Index size =
-        std::clamp<Index>(simd::padded(size_of(positions) + kNewcomers), TUNE(q, 512), kLargestSet);
+        std::clamp<Index>(simd::padded(size_of(positions) + kNewcomers), kSmallestSet, kLargestSet);
     range = {middle - gap / 2, middle + gap / 2};
-    const double reach = TUNE(shrink, 0.5) * gap;
-    if (active.size() > size / 4) active.shrink({middle - reach, middle + reach}, positions);
+    if (active.size() > size / 4) active.shrink(range, positions);
     positions.resize(std::min<Index>(size_of(positions), size - kNewcomers));
     positions = choose_working_set(active, range, std::move(positions), size);
     const bool whole = size_of(positions) == active.size();
-    const double goal = std::max(tolerance * TUNE(floor, 0.9),
-                                 gap * (whole ? TUNE(whole, 0.03) : TUNE(inner, 0.1)));
-    if (TUNE(log, 0))
-      fprintf(stderr, "gap %.4f active %td set %td steps %.0f %s\n", gap, active.size(),
-              size_of(positions), iterations_, precision_ == Precision::kSingle ? "" : "double");
+    const double goal =
+        std::max(tolerance * kToleranceShare, gap * (whole ? kGapLeftOfAll : kGapLeft));
     moved = solve_block(loss, problem, active, positions, middle, goal);
   }
 }
@@ -144,8 +148,7 @@ bool DualSolver::solve_block(const Piecewise& loss, const Problem& problem, Acti
   block.coef = gather(solution_.coef, block.rows);
   const Doubles before = block.coef;
   const bool penalised = problem.penalised_intercept;
-  const auto steps =
-      static_cast<Index>(std::min(TUNE(steps, 100) * 512.0, max_iterations_ - iterations_));
+  const auto steps = static_cast<Index>(std::min(kMostStepsPerSet, max_iterations_ - iterations_));
   iterations_ +=
       static_cast<double>(precision_ == Precision::kSingle
                               ? single_.solve(kernel_, block, penalised, tolerance, steps)
@@ -155,8 +158,7 @@ bool DualSolver::solve_block(const Piecewise& loss, const Problem& problem, Acti
   // Rows on a kink of the loss pin the function down, so the next set needs them too.
   Indices kept;
   for (Index k = 0; k < size_of(positions); ++k) {
-    if (active.is_free(positions[k]) &&
-        block.conjugates[k].rising(block.coef[k]).curvature <= TUNE(keepcurv, 0)) {
+    if (active.is_free(positions[k]) && block.conjugates[k].rising(block.coef[k]).curvature == 0) {
       kept.push_back(positions[k]);
     }
   }

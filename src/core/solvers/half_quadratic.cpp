@@ -2,11 +2,11 @@
 
 #include <utility>
 
-#include "core/tune.h"
-
 namespace sturdy {
 namespace {
 
+constexpr double kFirstAccuracy = 0.05;
+constexpr double kLongestWait = 0.02;
 // A row with a smaller share of the full weight is left out.
 constexpr double kNegligibleWeight = 1e-9;
 
@@ -35,7 +35,7 @@ class HalfQuadratic final : public Solver {
     Doubles ignored;
     Status status;
     // Early rounds need little accuracy, since their weights are about to change.
-    double accuracy = std::max(tolerance, TUNE(hq0, 0.05));
+    double accuracy = std::max(tolerance, kFirstAccuracy);
     for (Index round = 0; round < max_rounds_; ++round) {
       // Small changes of weight wait until they add up: each one costs a row of the kernel.
       double squares = 0, count = 0;
@@ -43,7 +43,7 @@ class HalfQuadratic final : public Solver {
         const double share =
             points[i].weight < kNegligibleWeight * full ? 0 : points[i].weight / full;
         const double change = std::abs(share - weights[i]);
-        if (change <= TUNE(lazy, 1) * std::min(accuracy, 0.02) && (share == 0) == (weights[i] == 0))
+        if (change <= std::min(accuracy, kLongestWait) && (share == 0) == (weights[i] == 0))
           continue;
         squares += std::min(change * change, 1.0);
         count += 1;
@@ -54,16 +54,12 @@ class HalfQuadratic final : public Solver {
       // Weights that waited under a rougher accuracy may still hide a descent.
       const bool current = accuracy <= tolerance;
       const double drift = std::sqrt(squares / static_cast<double>(problem.size()));
-      accuracy = std::max(tolerance, std::min(accuracy, TUNE(hq1, 2) * drift));
+      accuracy = std::max(tolerance, std::min(accuracy, 2 * drift));
       // A rough solution may not be a descent.
       while (true) {
         status = convex_->minimise(*base, weighted, accuracy, ignored);
         points = evaluate(loss, problem, solution());
         const double reached = objective(points, problem, solution());
-        if (TUNE(hqlog, 0))
-          fprintf(stderr,
-                  "round %td changed %.0f drift %.4f accuracy %.4f objective %.4f steps %.0f\n",
-                  round, count, drift, accuracy, reached, status.iterations);
         if (!status.converged) return status;
         if (reached < lowest) {
           lowest = reached;

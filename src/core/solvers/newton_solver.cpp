@@ -6,11 +6,13 @@
 
 #include "core/solvers/dual_solver.h"
 #include "core/solvers/preconditioner.h"
-#include "core/tune.h"
 #include "core/vectors.h"
 
 namespace sturdy {
 namespace {
+
+// Once steps are this short, few rows still enter or leave the flat parts of the loss.
+constexpr double kMoveBeforePruning = 0.03;
 
 // A straight arm that stays near `arm` over the first fifth of a unit past its edge.
 Arm straighten(const Arm& arm, double unit) {
@@ -59,13 +61,13 @@ class NewtonSolver final : public KernelSolver {
     trace.push_back(value_);
     double gap = kInfinity;
     double last_move = kInfinity;
-    bool pruned = tolerance > TUNE(snap, 0.03) / 5;
+    bool pruned = tolerance > kMoveBeforePruning / 5;
     int failures = 0;
     while (gap > tolerance && has_budget() && failures < 3) {
       kernel_.runtime().check_interrupt();
       iterations_ += 1;
       const LocalModel model = local_model(problem);
-      const bool prunes = !pruned && last_move < TUNE(snap, 0.03);
+      const bool prunes = !pruned && last_move < kMoveBeforePruning;
       if (is_too_rough(model) || needs_double(gap, tolerance) ||
           (failures == 2 && precision_ == Precision::kSingle)) {
         switch_to_double();
@@ -92,12 +94,8 @@ class NewtonSolver final : public KernelSolver {
       }
       if (value_ < trace.back()) trace.push_back(value_);
       // A short move alone may be a stall, and the proposal alone overstates what is left.
-      gap = std::max({move, std::min(proposed, last_move), proposed / TUNE(over, 10)});
+      gap = std::max({move, std::min(proposed, last_move), proposed / 10});
       last_move = move;
-      if (TUNE(log, 0))
-        fprintf(stderr, "it %.0f obj %.5f move %.5f proposed %.5f nz %td %s\n", iterations_, value_,
-                move, proposed, size_of(nonzero_positions(solution_.coef)),
-                precision_ == Precision::kSingle ? "" : "double");
       if (gap <= tolerance && needs_double(gap, tolerance)) gap = 1.5 * tolerance;
     }
     return {gap <= tolerance, gap, iterations_};

@@ -3,12 +3,16 @@
 #include <algorithm>
 #include <cmath>
 
-#include "core/tune.h"
 #include "core/vectors.h"
 
 namespace sturdy {
 namespace {
 
+// Both are measured: see grow_if_worthwhile().
+constexpr double kFirstWidth = 1.3;
+constexpr double kPatience = 10;
+// Less of the weighted trace than this cannot slow the steps.
+constexpr double kHarmlessTrace = 1;
 // Much of K - L L' lies in directions where it is smaller than its diagonal suggests.
 constexpr double kResidualShare = 0.5;
 constexpr double kAllowedLag = 0.3;
@@ -66,13 +70,12 @@ bool Preconditioner::grow_if_worthwhile(const Doubles& cost) {
   const double product = rows * rows * kernel_.work() / 2;
   const auto doubled = static_cast<double>(2 * wanted_columns_);
   const double growing = doubled * doubled * (rows + 3 * doubled);
-  if (static_cast<double>(steps_since_growing_) * product < TUNE(patience, 10) * growing)
-    return false;
-  const double first = TUNE(rank, 1.3) * std::sqrt(product / rows);
+  if (static_cast<double>(steps_since_growing_) * product < kPatience * growing) return false;
+  const double first = kFirstWidth * std::sqrt(product / rows);
   wanted_columns_ = static_cast<Index>(std::max(doubled, first));
   steps_since_growing_ = 0;
   const Index before = factor_->columns();
-  factor_->grow(cost, TUNE(enough, 1), wanted_columns_);
+  factor_->grow(cost, kHarmlessTrace, wanted_columns_);
   return factor_->columns() > before;
 }
 

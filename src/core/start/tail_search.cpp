@@ -16,6 +16,11 @@ constexpr double kUsualShare = 0.1;
 constexpr double kLargestShare = 0.22;
 // Fewer wrong labels than this do not mislead the convex start.
 constexpr double kSmallestShare = 0.03;
+// Evidence, as log-likelihood.
+constexpr double kLeastGain = 7;
+constexpr double kGainPerColumn = 0.3;
+constexpr double kGainPerRow = 0.3;
+constexpr double kLeastTrend = 5;
 // Each round takes this many steps from this many of the best starts.
 constexpr std::pair<Index, int> kRounds[] = {{30, 5}, {8, 8}, {3, 25}};
 
@@ -122,8 +127,10 @@ std::optional<Doubles> search_tails(const LabelledRows& rows, const Runtime& run
   const auto columns = static_cast<double>(rows.columns);
   for (const Fit& fit : fits) {
     const Evidence evidence = weigh(rows, fit.parameters);
-    const double needed = std::max(7 + 0.3 * columns, 0.3 * evidence.tail);
-    if (plain.loss - fit.loss > needed && evidence.tail > 0 && evidence.trend > 5 + columns / 2)
+    const double needed =
+        std::max(kLeastGain + kGainPerColumn * columns, kGainPerRow * evidence.tail);
+    if (plain.loss - fit.loss > needed && evidence.tail > 0 &&
+        evidence.trend > kLeastTrend + columns / 2)
       return fit.parameters;
   }
   return std::nullopt;
