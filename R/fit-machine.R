@@ -46,7 +46,8 @@ training_task <- function(design, spec) {
   y <- if (is.factor(design$y)) as.integer(design$y) - 1 else design$y
   list(
     x = design$x, scaling = scaling, y = y, classes = nlevels(design$y), weights = weights,
-    spec = spec, bias = bias, candidates = landmark_candidates(design$x, scaling, weights, spec$rank)
+    spec = spec, bias = bias,
+    candidates = landmark_candidates(design$x, scaling, weights, spec$rank)
   )
 }
 

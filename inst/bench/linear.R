@@ -1,6 +1,6 @@
 # Times linear fits beside LiblineaR, to the same objective.
-#   Rscript inst/bench/linear.R DATA [--sets=a9a,dense,sparse] [--losses=hinge,squared,epsilon,robust]
-#     [--threads=2] [--dual=TRUE]
+#   Rscript inst/bench/linear.R DATA [--sets=a9a,dense,sparse] [--threads=2]
+#     [--losses=hinge,squared,epsilon,robust] [--dual=TRUE]
 # LiblineaR runs at its default tolerance. `matched` is this package's time at the loosest tolerance
 # that reaches LiblineaR's objective, and `default` its time at its own default. Where LiblineaR has
 # two solvers for a loss, the quicker counts; --dual=FALSE leaves out the dual one.
@@ -23,7 +23,9 @@ sets <- list(
   # Like text: 50 words a row, with Zipf's frequencies, and rows of length 1.
   sparse = function() {
     words <- sample.int(1e5, 1e7, replace = TRUE, prob = 1 / (10 + 1:1e5))
-    x <- Matrix::sparseMatrix(rep(1:2e5, each = 50), words, x = stats::rexp(1e7), dims = c(2e5, 1e5))
+    x <- Matrix::sparseMatrix(rep(1:2e5, each = 50), words,
+      x = stats::rexp(1e7), dims = c(2e5, 1e5)
+    )
     with_targets(x / sqrt(Matrix::rowSums(x^2)))
   }
 )
@@ -34,7 +36,9 @@ cases <- list(
     loss = loss_hinge(2), types = c(2, if (option("dual", TRUE)) 1),
     value = function(f, y) pmax(1 - y * f, 0)^2
   ),
-  epsilon = list(loss = loss_epsilon(0.1), types = 13, value = function(f, y) pmax(abs(f - y) - 0.1, 0))
+  epsilon = list(
+    loss = loss_epsilon(0.1), types = 13, value = function(f, y) pmax(abs(f - y) - 0.1, 0)
+  )
 )
 
 # `w` holds the intercept, which both packages penalise here, and then the slopes.
@@ -43,6 +47,7 @@ objective <- function(w, x, y, case) {
   sum(w^2) / 2 + sum(case$value(as.vector(x %*% w[-1L]) + w[1L], y))
 }
 
+# nolint start: object_usage_linter.
 run_peer <- function(type, x, y, case) {
   # LiblineaR would make any other sparse class dense.
   by_rows <- if (isS4(x)) methods::as(x, "RsparseMatrix") else x
@@ -60,6 +65,7 @@ run_ours <- function(x, y, ...) {
     )
   })
 }
+# nolint end
 
 compare <- function(set, case) {
   y <- if ("classification" %in% case$loss$tasks) set$class else set$y

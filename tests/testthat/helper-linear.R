@@ -12,7 +12,8 @@ linear_problem <- function(task, rows = 120, columns = 5, density = 1, seed = 1)
 }
 
 fit_linear <- function(x, y, ..., tolerance = 1e-3, threads = 1) {
-  sturdy_svm(x, y, kernel = kernel_linear(), control = svm_control(tolerance), threads = threads, ...)
+  control <- svm_control(tolerance)
+  sturdy_svm(x, y, kernel = kernel_linear(), control = control, threads = threads, ...)
 }
 
 # The fit as one of the linear kernel's columns, for the helpers that judge kernel fits.

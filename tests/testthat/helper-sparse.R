@@ -12,5 +12,5 @@ sparse_problem <- function(rows = 300, columns = 60, seed = 1) {
 decisions <- function(fit, x) unname(predict(fit, x, type = "decision"))
 
 expect_within <- function(actual, expected, distance, label = NULL) {
-  expect_lt(max(abs(actual - expected)), distance, label = label)
+  testthat::expect_lt(max(abs(actual - expected)), distance, label = label)
 }

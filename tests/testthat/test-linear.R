@@ -62,7 +62,8 @@ test_that("ill-scaled and far-off columns give the exact ridge solution, and kin
   x <- sweep(problem$x, 2L, 10^c(-3, 0, 2, 4, 6, 0), `*`)
   x[, 6L] <- x[, 6L] + 1e9
   centred <- sweep(x, 2L, colMeans(x))
-  ridge <- qr.solve(rbind(cbind(1, centred), cbind(0, diag(6) / sqrt(200))), c(problem$y, rep(0, 6)))
+  penalty <- cbind(0, diag(6) / sqrt(200))
+  ridge <- qr.solve(rbind(cbind(1, centred), penalty), c(problem$y, rep(0, 6)))
   for (data in list(x, Matrix::Matrix(x, sparse = TRUE))) {
     fit <- fit_linear(data, problem$y, loss = loss_squared(), cost = 100, scale = FALSE)
     expect_within(decisions(fit, data), cbind(1, centred) %*% ridge, 1e-4)

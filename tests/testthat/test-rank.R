@@ -85,7 +85,9 @@ test_that("a bad rank is refused", {
 test_that("a very long exact fit is announced before it starts, and names `rank`", {
   x <- matrix(seq_len(1e6) / 1e6)
   announced <- function(...) {
-    tryCatch(sturdy_svm(x, x[, 1L], ..., threads = 1), sturdysvm_message_long_fit = conditionMessage)
+    tryCatch(sturdy_svm(x, x[, 1L], ..., threads = 1),
+      sturdysvm_message_long_fit = conditionMessage
+    )
   }
   expect_match(announced(), "1,000,000 rows.*rank = 1000")
   expect_s3_class(announced(kernel = kernel_linear(), loss = loss_squared()), "sturdy_svm")

@@ -1,9 +1,34 @@
 #include "core/linear/basis.h"
 
 #include "core/kernels/kernel_matrix.h"
+#include "core/simd/buffer.h"
+#include "core/simd/gram.h"
 #include "core/vectors.h"
 
 namespace sturdy {
+
+void Basis::add_gram(const Indices& rows, const Doubles& weights, double* sums) const {
+  using simd::kTile;
+  constexpr Index kBandRows = simd::kGramBand * kTile;
+  const Index stride = (columns_ + 1) * kTile;
+  const Buffer<double> tiles(std::min(simd::kGramBand, simd::tiles_for(size_of(rows))) * stride);
+  for (Index first = 0; first < size_of(rows); first += kBandRows) {
+    runtime_.check_interrupt();
+    const Index length = std::min(kBandRows, size_of(rows) - first);
+    const Index count = simd::tiles_for(length);
+    fill(Indices(&rows[first], &rows[first] + length), tiles.data(), stride);
+    for (Index t = 1; t <= count; ++t) std::fill_n(&tiles[t * stride - kTile], kTile, 1.0);
+    double padded[kBandRows] = {};
+    std::copy_n(&weights[first], length, padded);
+    simd::add_gram<double>({tiles.data(), stride, columns_ + 1}, count, padded, sums);
+  }
+}
+
+double Basis::gram_work() const {
+  constexpr double kFillWork = 30;
+  const auto size = static_cast<double>(columns_ + 1);
+  return size * (size / 2 + kFillWork);
+}
 
 Function Basis::function(const Solution& solution, const Indices& rows) const {
   const auto slopes = solution.coef.begin() + size_of(rows);

@@ -31,6 +31,11 @@ class Basis {
   // Writes some rows to tiles that lie `stride` apart. The last is padded with finite values.
   virtual void fill(const Indices& rows, double* tiles, Index stride) const = 0;
 
+  // Adds [X 1]' diag(weights) [X 1] over some rows to the lower triangle of column-major `sums`.
+  virtual void add_gram(const Indices& rows, const Doubles& weights, double* sums) const;
+  // The cost of one row of that.
+  virtual double gram_work() const;
+
   // The new basis may borrow from this one.
   virtual std::unique_ptr<Basis> subset(const Indices& rows) const = 0;
   // `rows` are the positions of this basis's rows in the whole training data.

@@ -110,6 +110,8 @@ class CoordinateSolver final : public Solver {
       const bool complete = active == all;
       passes_ += (static_cast<double>(active) + 10) / (static_cast<double>(all) + 10);
       gap = 2 * sweep(active, anchor, ease, gap / 2);
+      // The active rows may be unable to balance the sum, so it has no say in waking the others.
+      const double among_rows = gap;
       solution_.intercept = anchor + ease * total_;
       if (!penalised) {
         anchor = solution_.intercept;
@@ -121,7 +123,7 @@ class CoordinateSolver final : public Solver {
       }
       if (complete && gap <= tolerance) return gap;
       if (complete) wake_at = std::max(0.8 * tolerance, gap * kWakeAfter);
-      if (gap <= wake_at) active = all;
+      if (among_rows <= wake_at) active = all;
     }
     return kInfinity;
   }

@@ -3,16 +3,12 @@
 
 #include "core/kernels/kernel_matrix.h"
 #include "core/linear/hessian.h"
-#include "core/simd/gram.h"
 #include "core/solvers/cholesky.h"
 #include "core/vectors.h"
 
 namespace sturdy {
 namespace {
 
-using simd::kTile;
-
-constexpr Index kBandRows = simd::kGramBand * kTile;
 // A row's term is replaced once its weight is off by this share.
 constexpr double kStale = 0.25;
 // Subtracting terms leaves noise, which matters once a diagonal entry has fallen this many times.
@@ -32,7 +28,7 @@ class FactoredHessian final : public Hessian {
     // Enough rows to pin down every direction, and as many more as are cheap beside a product.
     const auto size = static_cast<double>(size_);
     const double spare = kCheapWork + basis.work() * static_cast<double>(basis.rows()) / 2;
-    sample_size_ = 12 * size + spare / (size * size / 2 + 30 * size);
+    sample_size_ = 12 * size + spare / basis.gram_work();
   }
 
   void refine() override {
@@ -109,23 +105,17 @@ class FactoredHessian final : public Hessian {
 
   // Gives `rows` their wanted weights, and returns whether the result can be trusted.
   bool replace(const Indices& rows, const Doubles& wanted) {
-    const Index stride = size_ * kTile;
     const auto add = [&](Index from, Index to, double* sums) {
-      const Buffer<double> tiles(std::min(simd::kGramBand, simd::tiles_for(to - from)) * stride);
-      for (Index first = from; first < to; first += kBandRows) {
-        basis_.runtime().check_interrupt();
-        const Indices band(rows.begin() + first, rows.begin() + std::min(first + kBandRows, to));
-        const Index count = simd::tiles_for(size_of(band));
-        basis_.fill(band, tiles.data(), stride);
-        for (Index t = 1; t <= count; ++t) std::fill_n(&tiles[t * stride - kTile], kTile, 1.0);
-        double changes[kBandRows] = {};
-        for (Index r = 0; r < size_of(band); ++r) changes[r] = wanted[band[r]] - held_[band[r]];
-        simd::add_gram<double>({tiles.data(), stride, size_}, count, changes, sums);
-      }
+      const Indices part(rows.begin() + from, rows.begin() + to);
+      Doubles changes = gather(wanted, part);
+      view(changes) -= view(gather(held_, part));
+      basis_.add_gram(part, changes, sums);
     };
-    const auto work = static_cast<double>(size_of(rows) * size_ * (size_ / 2 + 30));
+    const double work = basis_.gram_work() * static_cast<double>(rows.size());
+    const Index grain =
+        256 + static_cast<Index>(200.0 * static_cast<double>(size_ * size_) / basis_.gram_work());
     view(gram_) +=
-        view(parallel_sum(basis_.runtime(), size_of(rows), kBandRows, size_ * size_, work, add));
+        view(parallel_sum(basis_.runtime(), size_of(rows), grain, size_ * size_, work, add));
     for (const Index i : rows) held_[i] = wanted[i];
     bool sound = true;
     for (Index k = 0; k < size_; ++k) {

@@ -61,6 +61,35 @@ void SparseBasis::fill(const Indices& rows, double* tiles, Index stride) const {
   }
 }
 
+double SparseBasis::gram_work() const {
+  return std::min(Basis::gram_work(), work() * work() / kEntryWork / 2);
+}
+
+void SparseBasis::add_gram(const Indices& rows, const Doubles& weights, double* sums) const {
+  if (gram_work() == Basis::gram_work()) return Basis::add_gram(rows, weights, sums);
+  const Index size = columns() + 1;
+  Doubles moments(columns());
+  for (Index at = 0; at < size_of(rows); ++at) {
+    if (at % kRange == 0) runtime().check_interrupt();
+    const Index end = entries_.starts[rows[at] + 1];
+    for (Index a = entries_.starts[rows[at]]; a < end; ++a) {
+      const double factor = weights[at] * entries_.values[a];
+      double* const column = sums + entries_.columns[a] * size;
+      moments[entries_.columns[a]] += factor;
+      for (Index b = a; b < end; ++b) column[entries_.columns[b]] += factor * entries_.values[b];
+    }
+  }
+  const double total = view(weights).sum();
+  for (Index a = 0; a < columns(); ++a) {
+    const double centered = moments[a] - total * center_[a];
+    for (Index b = a; b < columns(); ++b) {
+      sums[a * size + b] -= centered * center_[b] + center_[a] * moments[b];
+    }
+    sums[a * size + columns()] += centered;
+  }
+  sums[size * size - 1] += total;
+}
+
 std::unique_ptr<Basis> SparseBasis::subset(const Indices& rows) const {
   return std::make_unique<SparseBasis>(entries_.subset(rows), center_, runtime());
 }

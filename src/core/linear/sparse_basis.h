@@ -19,6 +19,8 @@ class SparseBasis final : public Basis {
   Doubles times(const double* w, double accuracy) const override;
   Doubles transposed_times(const Doubles& coef, double accuracy) const override;
   void fill(const Indices& rows, double* tiles, Index stride) const override;
+  void add_gram(const Indices& rows, const Doubles& weights, double* sums) const override;
+  double gram_work() const override;
   std::unique_ptr<Basis> subset(const Indices& rows) const override;
 
   // Calls add(row, sums) for each of `rows`, and returns the sums, one for each column and one
