@@ -28,14 +28,15 @@ if ("toy" %in% settings$parts) {
   outcomes <- vapply(settings$seeds[1L] + 0:99, function(seed) {
     set.seed(seed)
     x <- simulate_leverage(100, d = 3, every = 10, spread = 5)
-    scores <- bias_scores(x, sigma = 1, scale = FALSE)
+    # The paper gives no noise_sd, but its diagonal of -0.03 implies 0.1.
+    scores <- bias_scores(x, sigma = 1, noise_sd = 0.1, scale = FALSE)
     threshold <- stats::quantile(scores, 0.1, names = FALSE)
     c(
       "spread rows among the lowest 10" = sum(order(scores)[1:10] %% 10 == 0),
-      "10th percentile at noise_sd = 1" = threshold, "lowest score" = min(scores)
+      "10th percentile" = threshold, "highest score" = max(scores)
     )
   }, numeric(3L))
-  show("== Toy example: means over 100 draws", rowMeans(outcomes))
+  show("== Toy example: means over 100 draws", rowMeans(outcomes), 4L)
 }
 
 bayes <- function(space, ...) tuned_svm(space, ..., search = "bayes")

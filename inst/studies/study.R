@@ -114,6 +114,9 @@ as_given <- function(fitter, ...) {
   }
 }
 
+# By default glmnet ends its path at 99.9% of the deviance, too early for an index or a price.
+glmnet::glmnet.control(fdev = 0, devmax = 1)
+
 # Validation rows are dirty too, so regressions are chosen by their absolute error.
 tuned_glmnet <- function(alpha) {
   function(split) {

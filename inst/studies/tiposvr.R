@@ -23,7 +23,7 @@ source(file.path(here, "study.R"))
 
 settings <- study_settings(
   parts = c("surface", "unbounded", "benchmarks"), sets = c("abalone", "ccpp", "grid_stability"),
-  rows = 2000, seeds = 2, candidates = 24
+  rows = 2000, seeds = 3, candidates = 24
 )
 shares <- option("shares", c(0.2, 0.6))
 

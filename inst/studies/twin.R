@@ -120,20 +120,14 @@ if ("tracking" %in% settings$parts) {
   run("Tracking, any weights", cases, models, annual_error, TRUE, settings$seeds[1L])
 
   k <- option("k", 10)
-  lasso <- function(split) {
-    path <- glmnet::glmnet(split$x, split$y, nlambda = 300, lower.limits = 0)
-    held <- which(path$beta[, max(which(path$df <= k))] > 0)
-    split[c("x", "test_x")] <- list(split$x[, held], split$test_x[, held])
-    portfolio("swap", length(held))(split)
-  }
-  portfolio <- function(method, size = k) {
+  portfolio <- function(method) {
     function(split) {
-      fit <- track_index(split$x, split$y, size, method = method, threads = settings$threads)
+      fit <- track_index(split$x, split$y, k, method = method, threads = settings$threads)
       list(predicted = predict(fit, split$test_x), features = sum(weights(fit) > 0))
     }
   }
-  models <- list(twin = portfolio("twin"), lasso = lasso, swap = portfolio("swap"))
-  title <- sprintf("Tracking, %d stocks chosen by each and weighted by track_index()", k)
+  models <- list(twin = portfolio("twin"), swap = portfolio("swap"))
+  title <- sprintf("Tracking, long-only with %d stocks", k)
   run(title, cases, models, annual_error, TRUE, settings$seeds[1L])
 }
 
