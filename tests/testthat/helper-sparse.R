@@ -1,5 +1,5 @@
 # Rare columns, a few well-filled ones, and one with a large offset.
-sparse_problem <- function(rows = 300, columns = 60, seed = 1) {
+mixed_density_problem <- function(rows = 300, columns = 60, seed = 1) {
   set.seed(seed)
   density <- c(1, 0.7, 0.3, rep(0.04, columns - 3))
   x <- vapply(density, function(p) stats::rexp(rows) * (stats::runif(rows) < p), numeric(rows))

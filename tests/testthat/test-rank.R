@@ -1,14 +1,24 @@
-test_that("a full rank gives the exact fit for every loss", {
+test_that("a full rank minimises the exact objective for every loss", {
   for (task in c("regression", "classification")) {
     problem <- loss_problem(task)
     for (case in Filter(function(case) task %in% case$loss$tasks, loss_cases())) {
       fit <- fit_problem(problem, case$loss, rank = 50)
       label <- paste(task, format(case$loss))
       expect_true(fit$converged, label = label)
-      reached <- fit_objective(fit, problem, case$value)
-      exact <- fit_objective(fit_problem(problem, case$loss), problem, case$value)
-      # A robust loss may end in another local minimum.
-      expect_lt(reached / exact - 1, if ("convex" %in% case$traits) 1e-5 else 0.02, label = label)
+      state <- fit_state(fit, problem)
+      # A robust loss may end in another local minimum, so the fit is judged by the objective's
+      # slope along each row's kernel, or for a convex loss by the exact fit.
+      objective <- function(beta) {
+        f <- drop(problem$gram %*% beta)
+        v <- problem$sign * (f + state$intercept - problem$y)
+        sum(beta * f) / 2 + problem$cost * sum(problem$weights * case$value(v))
+      }
+      steps <- 1e-4 * cbind(diag(50), -diag(50))
+      expect_gt(min(apply(state$beta + steps, 2L, objective)) - objective(state$beta), -2e-6, label)
+      if ("convex" %in% case$traits) {
+        exact <- fit_objective(fit_problem(problem, case$loss), problem, case$value)
+        expect_equal(objective(state$beta), exact, tolerance = 1e-5, label = label)
+      }
     }
   }
 })

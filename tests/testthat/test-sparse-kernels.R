@@ -3,8 +3,8 @@ skip_if_not_installed("Matrix")
 tight <- svm_control(tolerance = 1e-6)
 
 test_that("sparse and dense copies give the same model, whichever kind of row is predicted", {
-  data <- sparse_problem()
-  new <- sparse_problem(70, seed = 2)
+  data <- mixed_density_problem()
+  new <- mixed_density_problem(70, seed = 2)
   kernels <- list(kernel_rbf(), kernel_laplace(), kernel_polynomial(3, coef0 = 1), kernel_linear())
   for (kernel in kernels) {
     for (loss in list(loss_epsilon(), loss_squared())) {
@@ -21,7 +21,7 @@ test_that("sparse and dense copies give the same model, whichever kind of row is
 })
 
 test_that("pairs of classes, zero rows and threads work on sparse data", {
-  data <- sparse_problem(700)
+  data <- mixed_density_problem(700)
   y <- cut(data$y, c(-Inf, -0.5, 0.5, Inf))
   fit <- function(x, threads) sturdy_svm(x, y, loss = loss_hinge(), threads = threads)
   sparse <- fit(data$sparse, 1)
@@ -31,7 +31,7 @@ test_that("pairs of classes, zero rows and threads work on sparse data", {
 })
 
 test_that("rows that share a wild cell in a rare column keep their distance", {
-  data <- sparse_problem()
+  data <- mixed_density_problem()
   data$dense[1:2, 10] <- 1e12
   fit <- function(x) sturdy_svm(x, data$y, loss = loss_squared(), scale = FALSE, control = tight)
   sparse <- Matrix::Matrix(data$dense, sparse = TRUE)
@@ -56,6 +56,6 @@ test_that("a matrix that could not be made dense is fitted, and has no common co
 })
 
 test_that("bias scores of sparse and dense copies agree", {
-  data <- sparse_problem()
+  data <- mixed_density_problem()
   expect_equal(bias_scores(data$sparse), bias_scores(data$dense), tolerance = 1e-8)
 })

@@ -93,7 +93,8 @@ class FactoredHessian final : public Hessian {
       }
       const double expected = certain + (rest > 0 ? rest / threshold_ : 0);
       if (expected > sample_size_ / 1.5 && expected <= 1.5 * sample_size_) break;
-      threshold_ = certain < sample_size_ ? rest / (sample_size_ - certain) : kInfinity;
+      threshold_ = kInfinity;
+      if (certain < sample_size_) threshold_ = rest / (sample_size_ - certain);
     }
     Doubles weights(rows);
     for (Index i = 0; i < rows; ++i) {

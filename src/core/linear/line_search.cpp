@@ -37,7 +37,8 @@ double line_search(const LinePoint& start, const std::function<LinePoint(double)
     if (lower && std::abs(point.slope) <= -kFlat * start.slope) return length;
     (lower && point.slope < 0 ? low : high) = {length, point.slope};
     if (high.length - low.length < kRounding * low.length) break;
-    const double newton = point.curvature > 0 ? length - point.slope / point.curvature : kInfinity;
+    double newton = kInfinity;
+    if (point.curvature > 0) newton = length - point.slope / point.curvature;
     length =
         high.length == kInfinity ? std::min(newton, 4 * length) : between(low, high, newton, trial);
   }

@@ -165,7 +165,8 @@ class PrimalSolver final : public Solver {
       if (change <= size || problem.cost[i] == 0) continue;
       size = std::max(size, change / std::max(1.0, std::abs(solution_.sums[i]) / kOrdinary));
     }
-    return view(direction.change).allFinite() ? size : kInfinity;
+    if (!view(direction.change).allFinite()) return kInfinity;
+    return size;
   }
 
   static bool has_vanished(const Doubles& before, const Doubles& after) {
