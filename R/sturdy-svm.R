@@ -38,7 +38,10 @@
 #' no longer move the fit, which is near the optimum but not at it. Its batches follow a fixed seed.
 #'
 #' A robust loss has several local minima. The fit starts from a convex one that ignores rows of
-#' high leverage and, in classification, suspect labels.
+#' high leverage. A linear classifier first searches for labels that fill an end of the data's trend
+#' and contradict it, as when the most confident labels have been flipped. If the evidence for them
+#' is strong, the start ignores them too, and an open `eta` is chosen eight times larger. The search
+#' is skipped above 256 features.
 #'
 #' @section Probabilities:
 #' With `probability = TRUE`, a sigmoid is fitted to each pair of classes' decision values from
@@ -152,7 +155,7 @@ light_call <- function(call, name) {
   for (i in seq_along(call)[-1L]) {
     if (is.call(call[[i]])) {
       attributes(call[[i]]) <- NULL
-    } else if (is.function(call[[i]]) || utils::object.size(call[[i]]) > 1e4) {
+    } else if (is.function(call[[i]]) || utils::object.size(call[[i]]) > 2000) {
       call[[i]] <- as.name(paste0("<", class(call[[i]])[1L], ">"))
     }
   }

@@ -150,7 +150,10 @@ stochastic steps on batches of 32 rows, and needs a differentiable loss. It stop
 no longer move the fit, which is near the optimum but not at it. Its batches follow a fixed seed.
 
 A robust loss has several local minima. The fit starts from a convex one that ignores rows of
-high leverage and, in classification, suspect labels.
+high leverage. A linear classifier first searches for labels that fill an end of the data's trend
+and contradict it, as when the most confident labels have been flipped. If the evidence for them
+is strong, the start ignores them too, and an open \code{eta} is chosen eight times larger. The search
+is skipped above 256 features.
 }
 
 \section{Probabilities}{

@@ -32,19 +32,32 @@ clouds <- function(rows, seed, positive = 0.5, gap = 0.9) {
 }
 
 test_that("a linear classifier recovers from flips of its most confident labels", {
-  for (case in list(c(0.5, 600), c(0.3, 600), c(0.3, 5000))) {
-    data <- clouds(case[2], 1, case[1])
-    test <- clouds(3000, 2, case[1])
-    confidence <- if (case[1] == 0.5) abs(data$score) else -data$score
-    flipped <- rank(-confidence) <= case[2] / 10
-    dirty <- factor(xor(data$y == "TRUE", flipped))
-    accuracy <- function(x, y, ...) {
-      mean(predict(sturdy_svm(x, y, kernel = kernel_linear(), ...), test$x) == test$y)
-    }
+  # Heavy tails give the confident rows enough leverage to turn a convex fit around.
+  spread_out <- function(rows, seed) {
+    withr::local_seed(seed)
+    x <- matrix(rt(rows * 5, df = 3), rows)
+    score <- x[, 1] + x[, 2]
+    list(x = x, y = score + rlogis(rows) > 0, score = score)
+  }
+  test <- spread_out(3000, 2)
+  accuracy <- function(x, y, ...) {
+    fit <- sturdy_svm(x, factor(y), kernel = kernel_linear(), ...)
+    mean(predict(fit, test$x) == test$y)
+  }
+  for (rows in c(600, 5000)) {
+    data <- spread_out(rows, 1)
     clean <- accuracy(data$x, data$y, loss = loss_hinge())
-    expect_lt(accuracy(data$x, dirty, loss = loss_hinge()), clean - 0.02)
-    expect_gt(accuracy(data$x, dirty), clean - 0.015)
-    expect_gt(accuracy(Matrix::Matrix(data$x, sparse = TRUE), dirty), clean - 0.015)
+    results <- vapply(list(data$score, abs(data$score)), function(confidence) {
+      dirty <- xor(data$y, rank(-confidence) <= rows / 10)
+      c(
+        hinge = accuracy(data$x, dirty, loss = loss_hinge()), default = accuracy(data$x, dirty),
+        sparse = accuracy(Matrix::Matrix(data$x, sparse = TRUE), dirty)
+      )
+    }, numeric(3))
+    lost <- clean - rowMeans(results)
+    expect_gt(lost[["hinge"]], 0.05)
+    expect_lt(lost[["default"]], lost[["hinge"]] / 3)
+    expect_equal(results["sparse", ], results["default", ], tolerance = 0.005)
   }
 })
 

@@ -13,6 +13,8 @@ namespace {
 
 // A robust loss sees no difference beyond this many units, and sums would lose their digits.
 constexpr double kFarthestTarget = 1e6;
+// At a higher cost a convex fit bends to meet single outliers, and the robust one keeps them.
+constexpr double kHighestFirstCost = 3;
 constexpr double kUsualLeverage = 10;
 constexpr double kLargeChange = 0.3;
 constexpr double kFirstTolerance = 0.2;
@@ -56,8 +58,9 @@ class RegressionTrainer final : public Trainer {
   // still changes the scale of y a lot.
   void start(double cost) {
     solver_->start_from({}, offset_ / scale_);
-    set_cost(cost, leverage_shares(leverage_, kUsualLeverage));
+    const Doubles shares = leverage_shares(leverage_, kUsualLeverage);
     for (int round = 0; round < kMostRounds; ++round) {
+      set_cost(std::min(cost, kHighestFirstCost * context_.unit), shares);
       solver_->sketch(*loss_, problem_, context_.unit);
       if (update_response() < kLargeChange) return;
     }
