@@ -77,7 +77,7 @@ check_dots_empty <- function(..., known = character(), aliases = character()) {
   distance <- utils::adist(name, known, ignore.case = TRUE)
   suggestion <- if (name %in% names(aliases)) {
     aliases[[name]]
-  } else if (any(distance <= max(2, nchar(name) / 3))) {
+  } else if (any(distance <= min(nchar(name) - 1, max(2, nchar(name) / 3)))) {
     known[which.min(distance)]
   }
   stop_sturdy("argument", c(

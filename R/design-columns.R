@@ -144,6 +144,12 @@ check_not_numbers <- function(labels, name, declared) {
 
 # A double vector, or a factor with all the levels that it declares.
 as_response <- function(y, name) {
+  if (inherits(y, "formula")) {
+    stop_sturdy("response", c(
+      "{.arg {name}} is a formula, but a formula must come before the data.",
+      i = "Write {.code (formula, data)}, or after a pipe {.code (formula, data = _)}."
+    ))
+  }
   if (is.data.frame(y) && length(y) == 1L) y <- y[[1L]]
   if (isS4(y) && inherits(y, "Matrix")) y <- as.matrix(y)
   if (NCOL(y) != 1L) {

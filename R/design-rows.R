@@ -115,7 +115,10 @@ omit_missing <- function(selection, gaps, na_action) {
     ))
   }
   if (length(omitted) == length(selection$rows)) {
-    stop_no_rows("Every row has a missing value. {.var {columns[1L]}} has the most.")
+    stop_sturdy("no_rows", c(
+      "Every row has a missing value. {.var {columns[1L]}} has the most.",
+      i = "Leave that column out, or fill in its values."
+    ))
   }
   inform_sturdy(
     "missing_values", "Left out {length(omitted)} row{?s} with missing values in {.var {columns}}."

@@ -29,6 +29,12 @@ check_loss <- function(loss, null = TRUE, arg = deparse(substitute(loss))) {
   if (null && is.null(loss)) {
     return(NULL)
   }
+  if (rlang::is_string(loss) && paste0("loss_", loss) %in% loss_labels()) {
+    stop_sturdy("argument", c(
+      "{.arg {arg}} must be a loss object, not the string {.val {loss}}.",
+      i = "Write {.code {arg} = loss_{loss}()}."
+    ))
+  }
   check_class(loss, "sturdy_loss", "a loss such as loss_hinge() or loss_hawkeye()", arg)
 }
 

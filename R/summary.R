@@ -67,7 +67,7 @@ print.summary.sturdy_svm <- function(x, ...) {
 print_training_errors <- function(x) {
   if (is.null(x$confusion)) {
     cat("\nResiduals:\n")
-    print(x$residuals, digits = 4L)
+    print(format(x$residuals, digits = 3L, scientific = 6L), quote = FALSE)
   } else {
     cat(sprintf("\nTraining accuracy: %.1f%%\n", 100 * sum(diag(x$confusion)) / sum(x$confusion)))
     print(x$confusion)

@@ -27,6 +27,12 @@ svm_spec <- function(...) {
   if (!all(known)) rlang::exec(check_svm_dots, !!!given[!known])
   spec <- formals(sturdy_svm.default)[setdiff(options, names(given))]
   spec <- c(given, lapply(spec, eval, topenv()))
+  if (is.numeric(spec$cost) && length(spec$cost) > 1L) {
+    stop_sturdy("argument", c(
+      "{.arg cost} has several values, but as an argument it fixes one.",
+      i = "To try them all, use {.fn tune_svm} with {.code grid = list(cost = )}."
+    ))
+  }
   list(
     loss = check_loss(spec$loss, arg = "loss"),
     kernel = check_kernel(spec$kernel),

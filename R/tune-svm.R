@@ -131,12 +131,6 @@ tuning_spec <- function(...) {
     known = c(svm_options(), names(formals(tune_svm.default))),
     aliases = c(tuning_aliases, svm_aliases)
   )
-  if (length(given[["cost"]]) > 1L) {
-    stop_sturdy("argument", c(
-      "{.arg cost} has several values, but as an argument it fixes one.",
-      i = "To try them all, write {.code grid = list(cost = )}."
-    ))
-  }
   svm_spec(...)
 }
 

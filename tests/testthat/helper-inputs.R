@@ -10,18 +10,32 @@
 #     wide        it takes thousands of columns
 #     kernel      it takes `kernel` and `cost`, and gives decision values
 #     precomputed it takes kernel_precomputed()
+#     probability it takes `probability`
 #   tolerance  within which two fits of equivalent data agree
+every_trait <- c(
+  "batch", "weights", "subset", "robust", "sparse", "wide", "kernel", "precomputed", "probability"
+)
+
 input_fitters <- list(
   sturdy_svm = list(
-    fit = function(...) sturdy_svm(..., threads = 1),
+    fit = function(..., threads = 1) sturdy_svm(..., threads = threads),
     tasks = c("regression", "classification"),
-    traits = c("batch", "weights", "subset", "robust", "sparse", "wide", "kernel", "precomputed"),
+    traits = every_trait,
     tolerance = 0.01
   ),
   tune_svm = list(
-    fit = function(...) tune_svm(..., grid = list(cost = c(1, 3)), folds = 2, threads = 1),
+    # The candidates are close, so that the result does not hang on which rows share a fold.
+    fit = function(..., cost = 3, threads = 1) {
+      tune_svm(..., grid = list(cost = cost * c(1, 1.001)), folds = 2, threads = threads)
+    },
     tasks = c("regression", "classification"),
-    traits = c("subset", "robust", "precomputed"),
+    traits = every_trait,
+    tolerance = 0.01
+  ),
+  online_svm = list(
+    fit = function(..., threads = 1) online_svm(..., threads = threads),
+    tasks = c("regression", "classification"),
+    traits = c("subset", "robust", "sparse", "wide", "kernel"),
     tolerance = 0.01
   ),
   twin_svm = list(

@@ -1,5 +1,5 @@
-quiet_twin <- function(...) {
-  suppressMessages(twin_svm(..., threads = 1), classes = "sturdysvm_message_wild_cells")
+quiet_twin <- function(..., threads = 1) {
+  suppressMessages(twin_svm(..., threads = threads), classes = "sturdysvm_message_wild_cells")
 }
 
 # The first `true` features have slopes of size 1 to 2. `outliers` rows are off by 15 to 30.

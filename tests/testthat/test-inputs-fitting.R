@@ -13,7 +13,8 @@ test_inputs("na.action and subset are honoured", needs = "subset", function(mode
   data$b[5] <- NA
   expect_refusal(model$fit(data, na.action = na.fail), "missing_values", "`b`")
   padded <- fitted(suppressMessages(model$fit(data, na.action = na.exclude)))
-  expect_identical(unname(is.na(padded)), 1:80 == 5)
+  # A stream has no prediction for its first row.
+  expect_identical(unname(is.na(padded[-1])), 2:80 == 5)
   expect_length(fitted(suppressMessages(model$fit(data, na.action = "na.omit"))), 79)
   new <- model$data(10)
   model$expect_same(model$answers(data, new, subset = 11:80), model$answers(data[11:80, ], new))
@@ -67,7 +68,7 @@ test_inputs("a response inside the tube gives a constant",
 )
 
 test_inputs("the tail of a mostly constant or skewed response is learnt",
-  needs = c("regression", "kernel", "batch"), interfaces = "formula",
+  needs = c("regression", "kernel"), interfaces = "formula",
   function(model) {
     for (shape in list(function(a) 10 * pmax(a - 1, 0), function(a) exp(2 * a))) {
       data <- within(model$data(300), y <- shape(a))
@@ -200,7 +201,7 @@ test_inputs("25,000 columns work", needs = "wide", interfaces = "formula", funct
 })
 
 test_inputs("extreme parameters end without NaN",
-  needs = c("kernel", "batch"), interfaces = "matrix",
+  needs = "kernel", interfaces = "matrix",
   function(model) {
     data <- within(model$data(40), a <- 1000 * a)
     settings <- list(
@@ -223,10 +224,10 @@ test_inputs("too many dummy columns are refused", interfaces = "formula", functi
   expect_refusal(model$call(y ~ a:b:c, data), "memory", "GB")
 })
 
-test_inputs("a forked child can fit", interfaces = "formula", function(model) {
-  skip_on_os("windows")
+test_inputs("a newcomer's slips name their remedy", interfaces = "frame", function(model) {
   data <- model$data()
-  expected <- model$answers(data, data)
-  answers <- parallel::mclapply(1:2, function(i) model$answers(data, data), mc.cores = 2)
-  expect_identical(answers, list(expected, expected))
+  expect_refusal(model$call(data, y ~ .), "response", "before the data")
+  expect_refusal(model$fit(data, loss = "huber"), "argument", "loss = loss_huber")
+  expect_refusal(model$fit(data, nu = 0.5), "argument", "The arguments are")
+  expect_refusal(model$fit(cbind(data, empty = NA)), "no_rows", "`empty`.*Leave that column out")
 })

@@ -77,3 +77,27 @@ test_inputs("a precomputed kernel takes new rows by all training rows",
     expect_refusal(predict(fit, gram[81:90, 1:79]), "precomputed", "80")
   }
 )
+
+test_inputs("probabilities sum to 1, decide the class and follow the seed",
+  needs = c("classification", "probability"),
+  function(model) {
+    data <- within(model$data(), y <- cut(a + b / 2, c(-Inf, -1, 1, Inf), c("low", "mid", "high")))
+    new <- within(model$data(20), b[3] <- NA)
+    fit <- model$fit(data, probability = TRUE)
+    probabilities <- model$predict(fit, new, "prob")
+    expect_identical(colnames(probabilities), levels(data$y))
+    expect_equal(unname(rowSums(probabilities)), replace(rep(1, 20), 3, NA))
+    expect_identical(max.col(probabilities, "first"), as.integer(model$predict(fit, new)))
+    expect_identical(model$predict(model$fit(data, probability = TRUE), new, "prob"), probabilities)
+    expect_identical(dim(model$predict(fit, new[1, ], "prob")), c(1L, 3L))
+    expect_identical(dim(model$predict(fit, new[0, ], "prob")), c(0L, 3L))
+  }
+)
+
+test_inputs("probabilities are refused by a fit that has none",
+  needs = "classification", interfaces = "formula",
+  function(model) {
+    data <- model$data()
+    expect_refusal(model$predict(model$fit(data), data, "prob"), "argument", "prob")
+  }
+)
