@@ -3,13 +3,13 @@
 #' `caret_svm()` makes the `method` for [caret::train()], for regression and classification, with
 #' case weights and class probabilities.
 #'
-#' The tuning parameters are `cost`, the kernel's `gamma` (kernlab's `sigma`) and `degree`, and those
-#' named in `tune`. A grid of length `n` has `n` costs, 4 times apart from 1 up, by `n` values of
-#' `gamma`, 2 times apart around its default. The polynomial kernel has `coef0 = 1`, as caret's
-#' `"svmPoly"` has.
+#' The tuning parameters are `cost`, the kernel's `gamma` (kernlab's `sigma`) and `degree`, and
+#' those named in `tune`. With `tuneLength = n`, the grid has the costs 1, 4, 16 and so on, by `n`
+#' values of `gamma` that double around its default. The polynomial kernel has `coef0 = 1`, as
+#' caret's `"svmPoly"` has, and degrees up to 3.
 #'
-#' Pass other arguments of [sturdy_svm()], such as `loss` or `threads`, to `train()`. The loss may be
-#' given by name, as in `loss = "hinge"`, and its parameters on their own, as in `eta = 2`.
+#' Pass other arguments of [sturdy_svm()], such as `loss` or `threads`, to `train()`. The loss may
+#' be given by name, as in `loss = "hinge"`, and its parameters on their own, as in `eta = 2`.
 #'
 #' @param kernel `"rbf"`, `"linear"`, `"polynomial"` or `"laplace"`.
 #' @param tune The names of more parameters to tune, such as `"epsilon"` or `"loss"`. Their values

@@ -72,9 +72,10 @@ mlr3_class <- function(kind) {
 
 mlr3_parameters <- function(kind) {
   number <- function(...) paradox::p_dbl(lower = 0, tags = "train")
+  kernels <- sub("kernel_", "", flat_kernel_labels)
   typed <- list(
     cost = number(), gamma = number(), coef0 = number(),
-    kernel = paradox::p_fct(sub("kernel_", "", flat_kernel_labels), default = "rbf", tags = "train"),
+    kernel = paradox::p_fct(kernels, default = "rbf", tags = "train"),
     degree = paradox::p_int(lower = 1L, default = 3L, tags = "train"),
     threads = paradox::p_int(lower = 1L, init = 1L, tags = c("train", "predict", "threads"))
   )

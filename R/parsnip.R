@@ -46,7 +46,10 @@ parsnip_svm <- function(formula, data, ..., weights = NULL, task) {
   # parsnip passes `margin` in both modes, but defines it for regression.
   if (check_choice(task, both_tasks) == "classification") flat$epsilon <- NULL
   spec <- do.call(svm_spec, nest_arguments(flat, task))
-  fit_machine(formula_design(formula, data, rlang::quo(!!weights)), spec)
+  fit <- fit_machine(formula_design(formula, data, rlang::quo(!!weights)), spec)
+  # For predict(): the specification holds only an expression, whose variables may be gone by then.
+  fit$threads <- flat[["threads"]]
+  fit
 }
 
 # For each model, its fixed arguments and its main ones as sturdysvm and dials know them.
@@ -109,7 +112,7 @@ register_parsnip_mode <- function(model, mode, defaults) {
       pre = NULL, post = if (type == "prob") parsnip_probabilities, func = c(fun = "predict"),
       args = list(
         object = quote(object$fit), newdata = quote(new_data), type = types[[type]],
-        threads = quote(rlang::eval_tidy(object$spec$eng_args$threads))
+        threads = quote(object$fit$threads)
       )
     ))
   }

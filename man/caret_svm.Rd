@@ -21,13 +21,13 @@ fit as from \code{\link[=sturdy_svm]{sturdy_svm()}}.
 case weights and class probabilities.
 }
 \details{
-The tuning parameters are \code{cost}, the kernel's \code{gamma} (kernlab's \code{sigma}) and \code{degree}, and those
-named in \code{tune}. A grid of length \code{n} has \code{n} costs, 4 times apart from 1 up, by \code{n} values of
-\code{gamma}, 2 times apart around its default. The polynomial kernel has \code{coef0 = 1}, as caret's
-\code{"svmPoly"} has.
+The tuning parameters are \code{cost}, the kernel's \code{gamma} (kernlab's \code{sigma}) and \code{degree}, and
+those named in \code{tune}. With \code{tuneLength = n}, the grid has the costs 1, 4, 16 and so on, by \code{n}
+values of \code{gamma} that double around its default. The polynomial kernel has \code{coef0 = 1}, as
+caret's \code{"svmPoly"} has, and degrees up to 3.
 
-Pass other arguments of \code{\link[=sturdy_svm]{sturdy_svm()}}, such as \code{loss} or \code{threads}, to \code{train()}. The loss may be
-given by name, as in \code{loss = "hinge"}, and its parameters on their own, as in \code{eta = 2}.
+Pass other arguments of \code{\link[=sturdy_svm]{sturdy_svm()}}, such as \code{loss} or \code{threads}, to \code{train()}. The loss may
+be given by name, as in \code{loss = "hinge"}, and its parameters on their own, as in \code{eta = 2}.
 }
 \examples{
 \dontshow{if (rlang::is_installed("caret")) (if (getRversion() >= "3.4") withAutoprint else force)(\{ # examplesIf}

@@ -34,9 +34,10 @@ through_parsnip <- function(problem, ...) {
 through_caret <- function(problem, method, grid, ...) {
   x <- problem$train[names(problem$train) != "y"]
   control <- caret::trainControl("none")
-  options <- list(method = method, tuneGrid = grid, trControl = control, ...)
   list(
-    fit = function() do.call(caret::train, c(list(quote(x), quote(problem$train$y)), options)),
+    fit = function() {
+      caret::train(x, problem$train$y, method = method, tuneGrid = grid, trControl = control, ...)
+    },
     predict = function(fit) predict(fit, problem$test)
   )
 }
@@ -53,10 +54,11 @@ through_mlr3 <- function(problem) {
   )
 }
 
+# nolint start: object_usage_linter.
 measure <- function(route, problem) {
   fit <- timed(route$fit, 0.3)
   predicted <- timed(function() route$predict(fit$value), 0.1)
-  error <- test_error(predicted$value, problem$test$y)
+  error <- test_error(predicted$value, problem$truth)
   c(fit = fit$seconds, predict = predicted$seconds, error = error)
 }
 
@@ -64,7 +66,8 @@ compare <- function(name, rows = Inf) {
   split <- split_set(read_set(name), rows, rows)
   classifies <- is.factor(split$y)
   problem <- list(
-    train = data.frame(split$x, y = split$y), test = data.frame(split$test_x, y = split$test_y),
+    train = data.frame(split$x, y = split$y),
+    test = data.frame(split$test_x), truth = split$test_y,
     mode = if (classifies) "classification" else "regression", gamma = 1 / ncol(split$x),
     loss = if (classifies) loss_hinge() else loss_epsilon(0.1)
   )
@@ -95,6 +98,8 @@ compare <- function(name, rows = Inf) {
     error = ours[, "error"], peer_error = peers[, "error"]
   )
 }
+
+# nolint end
 
 sets <- option("sets", c("concrete", "phoneme", "ccpp"))
 # A first, small round loads the packages.

@@ -23,10 +23,8 @@ test_that("main arguments mean what they do for the kernlab engine", {
 
     ours <- engine_fit(model, classes, loss = loss_hinge(), control = exact)
     capture.output(theirs <- engine_fit(model, classes, engine = "kernlab", tol = 1e-6))
-    expect_equal(
-      unname(predict(ours, classes, "raw")), drop(kernlab::predict(theirs$fit, classes, "decision")),
-      tolerance = 1e-4
-    )
+    decisions <- drop(kernlab::predict(theirs$fit, classes, "decision"))
+    expect_equal(unname(predict(ours, classes, "raw")), decisions, tolerance = 1e-4)
   }
 })
 
@@ -49,6 +47,13 @@ test_that("rows with NA are reported in fitting and kept in predicting", {
   probabilities <- predict(fit, data, "prob")
   expect_named(probabilities, c(".pred_down", ".pred_up"))
   expect_identical(probabilities$.pred_up > 0.5, predict(fit, data)$.pred_class == "up")
+})
+
+test_that("predicting needs none of the variables that set the engine's arguments", {
+  cores <- 1
+  fit <- engine_fit(parsnip::svm_rbf(), framework_data("regression"), threads = cores)
+  rm(cores)
+  expect_false(anyNA(predict(fit, framework_data("regression"))))
 })
 
 test_that("a class that training lacks has probability 0", {

@@ -54,7 +54,7 @@ for (task in c("regression", "classification")) {
   })
 }
 
-test_inputs("augment refuses other rows as data", needs = "batch", interfaces = "formula", \(model) {
+test_inputs("augment refuses other rows", needs = "batch", interfaces = "formula", \(model) {
   data <- model$data()
   expect_refusal(augment(model$fit(data), data[80:1, ]), "argument", "newdata")
 })
