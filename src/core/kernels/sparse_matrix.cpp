@@ -10,7 +10,7 @@ namespace {
 
 using simd::kTile;
 
-constexpr Index kChunk = 16;
+constexpr Index kSparseChunk = 16;
 // Each source looks its columns up once per band of tiles, so bands are long.
 constexpr Index kLongestBand = 64;
 constexpr double kFixedWork = 40;
@@ -114,11 +114,11 @@ class SparseMatrix final : public KernelMatrix {
         const Index to = (band + 1) * tiles / bands;
         // The padding keeps the sources' rows off the same cache lines.
         const Index stride = (to - from) * kTile + 8;
-        const Buffer<double> rare(kChunk * stride);
-        alignas(64) T block[kChunk * kTile];
-        for (Index first = 0; from < to && first < size_of(sources); first += kChunk) {
+        const Buffer<double> rare(kSparseChunk * stride);
+        alignas(64) T block[kSparseChunk * kTile];
+        for (Index first = 0; from < to && first < size_of(sources); first += kSparseChunk) {
           matrix_.runtime().check_interrupt();
-          const Index count = std::min(kChunk, size_of(sources) - first);
+          const Index count = std::min(kSparseChunk, size_of(sources) - first);
           for (Index s = 0; s < count; ++s) {
             pair_rare(sources[first + s], from * kTile, to * kTile, &rare[s * stride]);
           }

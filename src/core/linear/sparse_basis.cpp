@@ -11,7 +11,7 @@ namespace {
 
 using simd::kTile;
 
-constexpr Index kRange = 1024;
+constexpr Index kSparseRange = 1024;
 constexpr double kEntryWork = 25;
 
 }  // namespace
@@ -21,7 +21,7 @@ SparseBasis::SparseBasis(CompressedRows entries, Doubles center, const Runtime& 
   squared_norms_.resize(entries_.size());
   const double shared = view(center_).squaredNorm();
   const double work = kEntryWork * static_cast<double>(entries_.cells());
-  parallel_ranges(runtime, rows(), kRange, work, [&](Index first, Index end) {
+  parallel_ranges(runtime, rows(), kSparseRange, work, [&](Index first, Index end) {
     for (Index i = first; i < end; ++i) {
       double norm = shared;
       entries_.for_entries(i, [&](Index k, double v) { norm += v * (v - 2 * center_[k]); });
@@ -38,7 +38,7 @@ Doubles SparseBasis::times(const double* w, double /*accuracy*/) const {
   const double shift = std::inner_product(center_.begin(), center_.end(), w, 0.0);
   Doubles product(rows());
   const double total = work() * static_cast<double>(rows());
-  parallel_ranges(runtime(), rows(), kRange, total, [&](Index first, Index end) {
+  parallel_ranges(runtime(), rows(), kSparseRange, total, [&](Index first, Index end) {
     for (Index i = first; i < end; ++i) product[i] = entries_.dot(i, w) - shift;
   });
   return product;
@@ -70,7 +70,7 @@ void SparseBasis::add_gram(const Indices& rows, const Doubles& weights, double* 
   const Index size = columns() + 1;
   Doubles moments(columns());
   for (Index at = 0; at < size_of(rows); ++at) {
-    if (at % kRange == 0) runtime().check_interrupt();
+    if (at % kSparseRange == 0) runtime().check_interrupt();
     const Index end = entries_.starts[rows[at] + 1];
     for (Index a = entries_.starts[rows[at]]; a < end; ++a) {
       const double factor = weights[at] * entries_.values[a];

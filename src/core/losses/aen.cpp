@@ -10,7 +10,7 @@ LossPtr aen(LossSpec& spec, const LossContext& context) {
       {Arm::quadratic(p, 0, 1 - p), Arm::quadratic(p * tau * tau, 0, tau * (1 - p))});
 }
 
-const RegisterLoss kRegistered("aen", aen);
+const RegisterLoss kAen("aen", aen);
 
 }  // namespace
 }  // namespace sturdy

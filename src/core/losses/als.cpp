@@ -8,7 +8,7 @@ LossPtr als(LossSpec& spec, const LossContext& context) {
   return convex_loss({Arm::quadratic(2 * p), Arm::quadratic(2 * (1 - p))});
 }
 
-const RegisterLoss kRegistered("als", als);
+const RegisterLoss kAls("als", als);
 
 }  // namespace
 }  // namespace sturdy

@@ -17,7 +17,7 @@ LossPtr aroboss(LossSpec& spec, const LossContext& /*context*/) {
   });
 }
 
-const RegisterLoss kRegistered("aroboss", aroboss);
+const RegisterLoss kAroboss("aroboss", aroboss);
 
 }  // namespace
 }  // namespace sturdy

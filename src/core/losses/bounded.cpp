@@ -17,7 +17,7 @@ LossPtr bounded(LossSpec& spec, const LossContext& context) {
   });
 }
 
-const RegisterLoss kRegistered("bounded", bounded);
+const RegisterLoss kBounded("bounded", bounded);
 
 }  // namespace
 }  // namespace sturdy

@@ -10,7 +10,7 @@ LossPtr hawkeye(LossSpec& spec, const LossContext& context) {
                      ExponentialCap::choose(spec, std::max(context.spread, 0.5 * context.unit)));
 }
 
-const RegisterLoss kRegistered("hawkeye", hawkeye);
+const RegisterLoss kHawkeye("hawkeye", hawkeye);
 
 }  // namespace
 }  // namespace sturdy

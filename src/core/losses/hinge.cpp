@@ -8,7 +8,7 @@ LossPtr hinge(LossSpec& spec, const LossContext& /*context*/) {
   return convex_loss({squared ? Arm::quadratic(2) : Arm::linear(1), Arm::flat()});
 }
 
-const RegisterLoss kRegistered("hinge", hinge);
+const RegisterLoss kHinge("hinge", hinge);
 
 }  // namespace
 }  // namespace sturdy

@@ -8,7 +8,7 @@ LossPtr huber(LossSpec& spec, const LossContext& context) {
   return convex_loss({arm, arm});
 }
 
-const RegisterLoss kRegistered("huber", huber);
+const RegisterLoss kHuber("huber", huber);
 
 }  // namespace
 }  // namespace sturdy

@@ -10,7 +10,7 @@ LossPtr insensitive(LossSpec& spec, const LossContext& context) {
   return convex_loss({arm, arm});
 }
 
-const RegisterLoss kRegistered("insensitive", insensitive);
+const RegisterLoss kInsensitive("insensitive", insensitive);
 
 }  // namespace
 }  // namespace sturdy

@@ -8,7 +8,7 @@ LossPtr pinball(LossSpec& spec, const LossContext& context) {
   return convex_loss(choose_pinball(spec, context));
 }
 
-const RegisterLoss kRegistered("pinball", pinball);
+const RegisterLoss kPinball("pinball", pinball);
 
 }  // namespace
 }  // namespace sturdy

@@ -23,7 +23,7 @@ LossPtr qni(LossSpec& spec, const LossContext& context) {
   });
 }
 
-const RegisterLoss kRegistered("qni", qni);
+const RegisterLoss kQni("qni", qni);
 
 }  // namespace
 }  // namespace sturdy

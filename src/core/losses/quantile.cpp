@@ -8,7 +8,7 @@ LossPtr quantile(LossSpec& spec, const LossContext& /*context*/) {
   return convex_loss({Arm::linear(1 - prob), Arm::linear(prob)});
 }
 
-const RegisterLoss kRegistered("quantile", quantile);
+const RegisterLoss kQuantile("quantile", quantile);
 
 }  // namespace
 }  // namespace sturdy

@@ -13,7 +13,7 @@ LossPtr rescaled(LossSpec& spec, const LossContext& context) {
   });
 }
 
-const RegisterLoss kRegistered("rescaled", rescaled);
+const RegisterLoss kRescaled("rescaled", rescaled);
 
 }  // namespace
 }  // namespace sturdy

@@ -8,7 +8,7 @@ LossPtr roboss(LossSpec& spec, const LossContext& /*context*/) {
   return capped_loss({Arm::quadratic(1), Arm::flat()}, ExponentialCap::choose(spec, 1));
 }
 
-const RegisterLoss kRegistered("roboss", roboss);
+const RegisterLoss kRoboss("roboss", roboss);
 
 }  // namespace
 }  // namespace sturdy

@@ -7,7 +7,7 @@ LossPtr squared(LossSpec& /*spec*/, const LossContext& /*context*/) {
   return convex_loss({Arm::quadratic(2), Arm::quadratic(2)});
 }
 
-const RegisterLoss kRegistered("squared", squared);
+const RegisterLoss kSquared("squared", squared);
 
 }  // namespace
 }  // namespace sturdy

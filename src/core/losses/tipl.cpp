@@ -16,7 +16,7 @@ LossPtr tipl(LossSpec& spec, const LossContext& context) {
   return truncate(base, delta - epsilon);
 }
 
-const RegisterLoss kRegistered("tipl", tipl);
+const RegisterLoss kTipl("tipl", tipl);
 
 }  // namespace
 }  // namespace sturdy

@@ -9,7 +9,7 @@ LossPtr truncated(LossSpec& spec, const LossContext& context) {
   return truncate(base, spec.choose("cap", context.height(base)));
 }
 
-const RegisterLoss kRegistered("truncated", truncated);
+const RegisterLoss kTruncated("truncated", truncated);
 
 }  // namespace
 }  // namespace sturdy

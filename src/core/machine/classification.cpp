@@ -6,7 +6,7 @@
 namespace sturdy {
 namespace {
 
-constexpr double kUsualLeverage = 2;
+constexpr double kUsualClassLeverage = 2;
 
 class ClassificationTrainer final : public Trainer {
  public:
@@ -29,7 +29,7 @@ class ClassificationTrainer final : public Trainer {
 
  private:
   void start(double cost) {
-    Doubles shares = leverage_shares(leverage_, kUsualLeverage);
+    Doubles shares = leverage_shares(leverage_, kUsualClassLeverage);
     for (const Index row : suspects_) shares[row] = 0;
     set_cost(cost, shares);
     solver_->sketch(*loss_, problem_, 1);

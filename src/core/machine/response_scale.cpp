@@ -10,7 +10,7 @@ namespace {
 
 constexpr double kSdPerMedianDistance = 1.4826;
 constexpr double kSmallestUnit = 0.9;  // of the typical distance from the median
-constexpr int kMostPasses = 30;
+constexpr int kMostScalePasses = 30;
 
 // Falls smoothly from 1 to 0 around a ratio of 1, so that the scales follow the data continuously.
 double kept_share(double ratio) {
@@ -53,7 +53,7 @@ double ResponseScale::update(const Doubles& residuals) {
     for (Index i = 0; i < size_of(kept); ++i) kept[i] = weights_[i] * kept_share(sizes[i] / reach);
   };
   current_.spread = kSdPerMedianDistance * weighted_quantile(sizes, kept, 0.5);
-  for (int pass = 0; pass < kMostPasses; ++pass) {
+  for (int pass = 0; pass < kMostScalePasses; ++pass) {
     const LossContext last = current_;
     keep();
     current_.spread = kSdPerMedianDistance * weighted_quantile(sizes, kept, 0.5);

@@ -10,7 +10,7 @@ namespace {
 
 // Both are measured: see grow_if_worthwhile().
 constexpr double kFirstWidth = 1.3;
-constexpr double kPatience = 10;
+constexpr double kProductsPerGrowth = 10;
 // Less of the weighted trace than this cannot slow the steps.
 constexpr double kHarmlessTrace = 1;
 // Much of K - L L' lies in directions where it is smaller than its diagonal suggests.
@@ -70,7 +70,7 @@ bool Preconditioner::grow_if_worthwhile(const Doubles& cost) {
   const double product = rows * rows * kernel_.work() / 2;
   const auto doubled = static_cast<double>(2 * wanted_columns_);
   const double growing = doubled * doubled * (rows + 3 * doubled);
-  if (static_cast<double>(steps_since_growing_) * product < kPatience * growing) return false;
+  if (static_cast<double>(steps_since_growing_) * product < kProductsPerGrowth * growing) return false;
   const double first = kFirstWidth * std::sqrt(product / rows);
   wanted_columns_ = static_cast<Index>(std::max(doubled, first));
   steps_since_growing_ = 0;

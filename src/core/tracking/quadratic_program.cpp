@@ -5,7 +5,7 @@
 namespace sturdy::tracking {
 namespace {
 
-constexpr double kTolerance = 1e-11;
+constexpr double kProgramTolerance = 1e-11;
 // A violation this small is rounding error when no step can reduce it.
 constexpr double kRounding = 1e-9;
 
@@ -36,7 +36,7 @@ class DualActiveSet {
 
   std::optional<Limit> most_violated() const {
     std::optional<Limit> worst;
-    double largest = kTolerance;
+    double largest = kProgramTolerance;
     for (Index c = 0; c < size_of(constraints_); ++c) {
       for (const double side : {1.0, -1.0}) {
         const double amount = violation({c, side, 0});

@@ -84,7 +84,7 @@ Vector Quadratic::gradient(const Indices& stocks, const Vector& weights) {
 
 namespace {
 
-constexpr double kHalfLife = 1;
+constexpr double kRiskHalfLife = 1;
 // The sample gets as much say as the factor model once it has this many periods.
 constexpr double kPeriodsOfPrior = 300;
 // Selection seeks out the stocks whose risk is underestimated, so spreads are pulled together.
@@ -139,7 +139,7 @@ Risk sample_risk(const Market& market, bool downside) {
 
 Risk shrunk_risk(const Market& market, bool downside, const Runtime& runtime) {
   const Index periods = market.index.size();
-  const Vector recency = recency_weights(periods, kHalfLife);
+  const Vector recency = recency_weights(periods, kRiskHalfLife);
   const Vector roots = recency.cwiseSqrt();
   MarketModel model(market, recency);
   const IndexWeights index = infer_index_weights(market.index, model, runtime);

@@ -5,9 +5,9 @@
 namespace sturdy::twin {
 namespace {
 
-using View = Eigen::Map<const Eigen::ArrayXd>;
+using ArrayView = Eigen::Map<const Eigen::ArrayXd>;
 
-View view(const Doubles& values) { return {values.data(), size_of(values)}; }
+ArrayView view(const Doubles& values) { return {values.data(), size_of(values)}; }
 
 // Reads column k once for both planes. `slopes` has a value for each row of x, and sums to
 // `totals`. The screen skips columns, so the hardware cannot foresee the `upcoming` one.
@@ -63,7 +63,7 @@ Doubles feature_norms(const Features& x) {
   Doubles norms(x.columns);
   for (Index k = 0; k < x.columns; ++k) {
     const Index stored = x.is_sparse() ? x.starts[k + 1] - x.starts[k] : x.rows;
-    const View values(x.is_sparse() ? x.values + x.starts[k] : x.column(k), stored);
+    const ArrayView values(x.is_sparse() ? x.values + x.starts[k] : x.column(k), stored);
     const double factor = 1 / x.scale[k];
     const double zero = x.center[k] * factor;
     const double squares = ((values - x.center[k]) * factor).square().sum() +
@@ -78,7 +78,7 @@ void Screen::update(const Model& model, const Indices& rows, const Both<Doubles>
   const Features& x = model.x;
   if (!row_slopes_[0].empty()) {
     // The new slopes are a multiple of the old ones plus a remainder.
-    const View before = view(row_slopes_[0]);
+    const ArrayView before = view(row_slopes_[0]);
     const double overlap = (before * view(row_slopes[0])).sum();
     const double ratio = overlap > 0 ? overlap / before.square().sum() : 1;
     double remainder = 0;

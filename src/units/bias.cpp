@@ -1,0 +1,1 @@
+#include "core/bias/bias_term.cpp"

@@ -1,0 +1,5 @@
+#include "core/data/cells.cpp"
+#include "core/data/compressed_rows.cpp"
+#include "core/data/scaling.cpp"
+#include "core/data/statistics.cpp"
+#include "core/data/wild_cells.cpp"

@@ -1,0 +1,6 @@
+#include "core/kernels/dense_matrix.cpp"
+#include "core/kernels/kernel_matrix.cpp"
+#include "core/kernels/points.cpp"
+#include "core/kernels/sparse_matrix.cpp"
+#include "core/kernels/sparse_points.cpp"
+#include "core/kernels/stored_matrix.cpp"

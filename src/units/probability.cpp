@@ -1,0 +1,2 @@
+#include "core/probability/pairwise.cpp"
+#include "core/probability/sigmoid.cpp"
