@@ -31,7 +31,8 @@ class KernelSpace final : public Space {
     }
     const bool smooth = !loss.base().has_kink();
     if (settings.method == Method::kNewton || (settings.method == Method::kAuto && smooth)) {
-      return newton_solver(*matrix_, settings.iterations_or(kKernelNewtonIterations), settings.megabytes);
+      return newton_solver(*matrix_, settings.iterations_or(kKernelNewtonIterations),
+                           settings.megabytes);
     }
     const double steps = settings.iterations_or(2e7 + 2000 * static_cast<double>(rows_.size()));
     const bool by_gain = settings.method == Method::kClipDcd;

@@ -70,7 +70,8 @@ bool Preconditioner::grow_if_worthwhile(const Doubles& cost) {
   const double product = rows * rows * kernel_.work() / 2;
   const auto doubled = static_cast<double>(2 * wanted_columns_);
   const double growing = doubled * doubled * (rows + 3 * doubled);
-  if (static_cast<double>(steps_since_growing_) * product < kProductsPerGrowth * growing) return false;
+  if (static_cast<double>(steps_since_growing_) * product < kProductsPerGrowth * growing)
+    return false;
   const double first = kFirstWidth * std::sqrt(product / rows);
   wanted_columns_ = static_cast<Index>(std::max(doubled, first));
   steps_since_growing_ = 0;
