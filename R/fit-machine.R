@@ -66,7 +66,7 @@ new_sturdy_svm <- function(result, cost, design, spec, scaling, bias = NULL) {
       rank = spec$rank, solver = spec$solver, control = spec$control,
       downweight = bias$downweight, bias = bias[c("weights", "scores", "flagged")],
       blueprint = design$blueprint, scaling = scaling,
-      y_center = result$center, y_scale = result$scale,
+      y_center = result$center, y_scale = result$scale, reach = result$reach,
       machines = machines, support = design$rows[support],
       vectors = if (needs_vectors) bare_rows(design$x, support),
       converged = all(vapply(machines, `[[`, TRUE, "converged")),

@@ -9,7 +9,9 @@
 #'
 #' @param object A fit from [sturdy_svm()].
 #' @param threshold A number from 0 to 1. Rows that kept a smaller share of their weight are listed.
-#'   `NULL` lists those under 0.1, and misclassified rows under 0.5.
+#'   `NULL` lists the isolated rows, and those that lost half their weight and are plainly missed:
+#'   misclassified, or off by more than 4 robust standard deviations of the residuals and 1.5 of
+#'   the response.
 #' @param ... Must be empty.
 #' @return A data frame with a row for each outlier, the least trusted first, and the columns
 #'   \describe{
@@ -53,6 +55,10 @@ outliers.sturdy_svm <- function(object, threshold = NULL, ...) {
 kept_weights <- function(fit) fit$trust * (fit$bias$weights %||% 1)
 
 is_set_aside <- function(fit, threshold = NULL) {
-  misclassified <- if (fit$task == "classification") fit$y != fit$fitted else FALSE
-  kept_weights(fit) < (threshold %||% ifelse(misclassified, 0.5, 0.1))
+  if (!is.null(threshold)) {
+    return(kept_weights(fit) < threshold)
+  }
+  # A smooth loss lowers the weights of ordinary rows too. A classifier's reach is 0.
+  missed <- abs(training_residuals(fit)) > fit$reach
+  (missed & fit$trust < 0.5) | (fit$bias$flagged %||% FALSE)
 }

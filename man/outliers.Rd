@@ -15,7 +15,9 @@ outliers(object, ...)
 \item{...}{Must be empty.}
 
 \item{threshold}{A number from 0 to 1. Rows that kept a smaller share of their weight are listed.
-\code{NULL} lists those under 0.1, and misclassified rows under 0.5.}
+\code{NULL} lists the isolated rows, and those that lost half their weight and are plainly missed:
+misclassified, or off by more than 4 robust standard deviations of the residuals and 1.5 of
+the response.}
 }
 \value{
 A data frame with a row for each outlier, the least trusted first, and the columns

@@ -127,7 +127,7 @@ Rcpp::List wrap_models(Training& training) {
     }
     results[c] = Rcpp::List::create(
         _["machines"] = machines, _["loss"] = with_parameters(loss, model[0].loss),
-        _["center"] = model[0].center, _["scale"] = model[0].scale,
+        _["center"] = model[0].center, _["scale"] = model[0].scale, _["reach"] = model[0].reach,
         _["decision"] = model[0].decision, _["trust"] = sturdy::row_trust(model, response));
   }
   return results;

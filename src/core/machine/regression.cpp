@@ -50,6 +50,7 @@ class RegressionTrainer final : public Trainer {
     Machine machine = finish();
     machine.center = center_;
     machine.scale = scale_;
+    machine.reach = scale_ * context_.reach();
     return machine;
   }
 

@@ -14,6 +14,7 @@ struct Machine {
   LossSpec loss;  // with every parameter settled
   double center = 0;
   double scale = 1;
+  double reach = 0;  // in regression, the largest residual that is still ordinary
   Status status;
   Doubles trace;     // the objective, step by step, once the loss was settled
   Doubles decision;  // f at each training row
