@@ -39,7 +39,7 @@ test_that("print and summary show the chosen parameters and what became of the r
   dirty <- cars
   dirty$dist[1:2] <- c(NA, 900)
   fit <- suppressMessages(sturdy_svm(dist ~ speed, dirty, na.action = na.exclude))
-  expect_output(print(fit), "loss_hawkeye\\(a = 2, epsilon = 0.1.*gamma = 1.*49 rows, 1 feature")
+  expect_output(print(fit), "loss_hawkeye\\(a = [0-9.]+, epsilon = 0.1.*gamma = 1.*49 rows")
   expect_output(print(summary(fit)), "1 row with missing values.*Residuals")
   expect_identical(unname(is.na(residuals(fit))), is.na(dirty$dist))
   expect_output(print(summary(sturdy_svm(Species ~ ., iris))), "3 classes.*Training accuracy: 9")

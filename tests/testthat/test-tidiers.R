@@ -18,7 +18,7 @@ test_that("glance and augment describe the rows used and set aside", {
   fit <- suppressMessages(sturdy_svm(dist ~ speed, dirty))
   rows <- augment(fit, dirty)
   expect_equal(rows$.fitted, unname(predict(fit, dirty)))
-  expect_identical(which(rows$.weight < 0.1), sort(outliers(fit)$row))
+  expect_identical(which(rows$.weight < 0.1), sort(outliers(fit, 0.1)$row))
   expect_identical(glance(fit)$set_aside, nrow(outliers(fit)))
   expect_equal(glance(fit)$rmse, sqrt(mean(rows$.resid^2, na.rm = TRUE)))
 })
