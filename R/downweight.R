@@ -28,7 +28,7 @@ bias_sums <- function(downweight, design, scaling, threads) {
   size <- nrow(design$x)
   check_memory(8 * size * (3 * ncol(design$x) + 30), "Use fewer rows or columns.")
   sigma <- if (is.na(rule$sigma)) sqrt(ncol(design$x)) else rule$sigma
-  weights <- design$weights %||% rep(1, size)
+  weights <- case_weights(design)
   own <- weights / sum(weights)
   keys <- native_row_keys(design$x, scaling)
   count <- if (!is.na(rule$reference)) rule$reference else if (size > 50000L) 4000L else Inf

@@ -35,7 +35,7 @@ run_training <- function(tasks, threads) with_native_errors(native_train(tasks, 
 training_task <- function(design, spec) {
   check_fit_size(design, spec)
   scaling <- learn_scaling(design, spec$scale, spec$threads)
-  weights <- design$weights %||% rep(1, nrow(design$x))
+  weights <- case_weights(design)
   if (!is.null(spec$class_weights)) {
     weights <- weights * design_class_weights(design, spec$class_weights)
   }

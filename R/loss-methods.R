@@ -34,11 +34,6 @@ plot.sturdy_loss <- function(x, task = x$tasks[1L], xlim = c(-4, 4), ...) {
   invisible(data.frame(v = v, value = curve$value, slope = curve$slope))
 }
 
-# plot() with `defaults` that the user's graphical parameters override.
-draw_plot <- function(x, y, defaults, ...) {
-  do.call(graphics::plot, c(list(x, y), utils::modifyList(defaults, list(...))))
-}
-
 #' @rdname plot.sturdy_loss
 #' @export
 format.sturdy_loss <- function(x, digits = 3L, ...) {

@@ -1,8 +1,6 @@
 # The checked arguments of online_svm(). Their names and defaults are those of its default method.
 
-online_options <- function() {
-  setdiff(names(formals(online_svm.default)), c("x", "y", "...", "subset", "na.action"))
-}
+online_options <- function() model_options(online_svm.default)
 
 check_online_dots <- function(...) {
   aliases <- c(
@@ -13,12 +11,7 @@ check_online_dots <- function(...) {
 }
 
 online_spec <- function(...) {
-  given <- list(...)
-  options <- online_options()
-  known <- rlang::names2(given) %in% options
-  if (!all(known)) rlang::exec(check_online_dots, !!!given[!known])
-  defaults <- formals(online_svm.default)[setdiff(options, names(given))]
-  spec <- c(given, lapply(defaults, eval, topenv()))
+  spec <- complete_options(list(...), online_svm.default, check_online_dots)
   method <- check_choice(spec$method, c("adaptive", "ogd"), "method")
   if (is_precomputed(check_kernel(spec$kernel))) {
     stop_sturdy("argument", c(

@@ -80,10 +80,7 @@ format_errors <- function(errors) {
 print.online_svm <- function(x, ...) {
   check_format(x)
   settings <- x$settings
-  classes <- if (x$task == "classification") {
-    paste(" of", length(x$classes), if (length(x$classes) == 1L) "class" else "classes")
-  }
-  cat("Online support vector machine for ", x$task, classes, "\n", sep = "")
+  print_heading("Online support vector machine", x$task, x$classes)
   print_fields(
     Method = paste0(
       settings$method, if (settings$method == "ogd") paste(", rate", signif(settings$rate, 3L))
@@ -92,7 +89,7 @@ print.online_svm <- function(x, ...) {
     Kernel = format(x$kernel),
     Cost = format(x$cost, digits = 3L),
     `Scale of y` = if (x$task == "regression") format(x$state$scale, digits = 3L),
-    Data = toString(c(count_of(x$state$rows, "row"), count_of(x$state$width, "feature"))),
+    Data = describe_data(x$state$rows, x$state$width),
     Support = paste0(
       count_of(support_count(x), "vector"),
       if (settings$budget < .Machine$integer.max) paste(" of at most", settings$budget)

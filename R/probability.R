@@ -17,7 +17,7 @@ calibrate <- function(fit, design, spec) {
   }
   sigmoids <- native_fit_sigmoids(
     decisions, as.integer(design$y) - 1L, nlevels(design$y),
-    design$weights %||% rep(1, length(folds)), spec$threads
+    case_weights(design), spec$threads
   )
   dimnames(sigmoids) <- list(c("slope", "offset", "floor"), colnames(class_pairs(fit$levels)))
   sigmoids

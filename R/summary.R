@@ -29,8 +29,7 @@ summary.sturdy_svm <- function(object, ...) {
 #' @export
 print.sturdy_svm <- function(x, ...) {
   check_format(x)
-  classes <- if (x$task == "classification") sprintf(" of %d classes", length(x$levels))
-  cat("Support vector machine for ", x$task, classes, "\n", sep = "")
+  print_heading("Support vector machine", x$task, x$levels)
   print_fields(
     Loss = format(x$loss),
     Kernel = format(x$kernel),
@@ -42,9 +41,7 @@ print.sturdy_svm <- function(x, ...) {
     Predicts = if (!is.null(x$calibration)) "calibrated probabilities",
     Intercept = if (x$intercept != "free") x$intercept,
     `Scale of y` = if (x$task == "regression") format(x$y_scale, digits = 3L),
-    Data = paste(count_of(length(x$y), "row"), count_of(length(x$blueprint$features), "feature"),
-      sep = ", "
-    ),
+    Data = describe_data(length(x$y), length(x$blueprint$features)),
     Support = count_of(length(x$support), "vector"),
     Status = if (!x$converged) "did not converge"
   )
@@ -55,7 +52,7 @@ print.sturdy_svm <- function(x, ...) {
 print.summary.sturdy_svm <- function(x, ...) {
   print(x$fit)
   print_fields(
-    `Left out` = if (x$left_out > 0L) paste(count_of(x$left_out, "row"), "with missing values"),
+    `Left out` = describe_left_out(x$left_out),
     `Set aside` = paste(count_of(x$set_aside, "row"), "that the fit distrusts: see outliers()"),
     Solver = sprintf("%s, optimality gap %.2g", count_of(x$iterations, "step"), x$gap)
   )

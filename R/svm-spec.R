@@ -1,9 +1,7 @@
 # A spec is the checked list of sturdy_svm()'s arguments that describe the model, not the data.
 # Their names and defaults are those of the default method.
 
-svm_options <- function() {
-  setdiff(names(formals(sturdy_svm.default)), c("x", "y", "...", "weights", "subset", "na.action"))
-}
+svm_options <- function() model_options(sturdy_svm.default)
 
 # What other packages call these arguments.
 svm_aliases <- c(
@@ -22,11 +20,7 @@ check_svm_dots <- function(...) {
 
 svm_spec <- function(...) {
   given <- list(...)
-  options <- svm_options()
-  known <- rlang::names2(given) %in% options
-  if (!all(known)) rlang::exec(check_svm_dots, !!!given[!known])
-  spec <- formals(sturdy_svm.default)[setdiff(options, names(given))]
-  spec <- c(given, lapply(spec, eval, topenv()))
+  spec <- complete_options(given, sturdy_svm.default, check_svm_dots)
   if (is.numeric(spec$cost) && length(spec$cost) > 1L) {
     stop_sturdy("argument", c(
       "{.arg cost} has several values, but as an argument it fixes one.",

@@ -41,7 +41,7 @@ tidy.sturdy_svm <- function(x, ...) {
 glance.sturdy_svm <- function(x, ...) {
   check_format(x)
   check_dots_empty(...)
-  weights <- x$weights %||% rep(1, length(x$y))
+  weights <- case_weights(x)
   mean_error <- function(power) stats::weighted.mean(abs(training_residuals(x))^power, weights)
   regression <- x$task == "regression"
   as_tidy_frame(

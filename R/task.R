@@ -106,3 +106,6 @@ class_row_weights <- function(y, class_weights, weights = NULL, declared = NULL)
 design_class_weights <- function(design, class_weights) {
   class_row_weights(design$y, class_weights, design$weights, design$blueprint$classes)
 }
+
+# The weight of each row of a design or of a fit.
+case_weights <- function(design) design$weights %||% rep(1, NROW(design$y %||% design$x))

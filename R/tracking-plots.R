@@ -77,11 +77,6 @@ plot.sturdy_backtest <- function(x, type = "growth", span = NULL, ...) {
 
 tracking_colours <- c(portfolio = "#0072B2", reference = "grey45", short = "#D55E00")
 
-# Calls a plotting function with defaults that the user's graphical parameters override.
-draw_with <- function(draw, defaults, ...) {
-  rlang::inject(draw(!!!utils::modifyList(defaults, list(...))))
-}
-
 draw_lines <- function(x, series, legend, line_type, defaults, ...) {
   frame <- list(x = range(x), y = range(series), type = "n", xlab = "", xaxt = "n", las = 1)
   draw_with(graphics::plot, utils::modifyList(frame, defaults), ...)

@@ -31,7 +31,7 @@ metric_sign <- function(metric) if (metric %in% task_metrics$classification) -1 
 
 # A row of metrics for each cost (see predict_path()). One that the rows leave undefined is NaN.
 score_predictions <- function(predictions, test, scoring) {
-  weights <- test$weights %||% rep(1, length(test$y))
+  weights <- case_weights(test)
   if (!is.factor(test$y)) {
     return(regression_scores(test$y - predictions$values, weights, scoring))
   }
@@ -97,7 +97,7 @@ share_above <- function(high, high_weights, low, low_weights) {
 # One metric over the splits, for each candidate. Each split counts by the weight of its validation
 # rows, and roots are taken last, so that an RMSE or an accuracy is that of all those rows together.
 pool_scores <- function(metric, scores, study) {
-  weights <- study$design$weights %||% rep(1, length(study$design$y))
+  weights <- case_weights(study$design)
   sizes <- vapply(study$splits, function(split) sum(weights[split$test]), 0)
   power <- if (endsWith(metric, "rmse")) 2 else 1
   values <- split_scores(metric, scores)^power

@@ -34,8 +34,6 @@ fit_twin <- function(design, spec, call = NULL) {
   fit
 }
 
-case_weights <- function(design) design$weights %||% rep(1, nrow(design$x))
-
 default_epsilon <- function(response) 0.7 * response$unit
 
 # The `path` as a data frame, the machines at each of its `steps`, and the step that is `chosen`.

@@ -48,7 +48,7 @@ path_frame <- function(lambda, values, label, room, ...) {
     x = NA, xlim = c(max(lambda), right), ylim = range(values, finite = TRUE), log = "x",
     xlab = "lambda", ylab = label
   )
-  do.call(plot, utils::modifyList(frame, list(...)))
+  draw_with(graphics::plot, frame, ...)
 }
 
 plot_slopes <- function(fit, steps, pair, ...) {

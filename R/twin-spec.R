@@ -31,9 +31,7 @@ twin_control <- function(tolerance = 0.001, max_iterations = NULL, path_length =
 }
 
 # A spec is the checked list of twin_svm()'s arguments that describe the model, not the data.
-twin_options <- function() {
-  setdiff(names(formals(twin_svm.default)), c("x", "y", "...", "weights", "subset", "na.action"))
-}
+twin_options <- function() model_options(twin_svm.default)
 
 # What other packages call these arguments.
 twin_aliases <- c(
@@ -54,10 +52,7 @@ check_twin_dots <- function(...) {
 
 twin_spec <- function(...) {
   given <- list(...)
-  known <- rlang::names2(given) %in% twin_options()
-  if (!all(known)) rlang::exec(check_twin_dots, !!!given[!known])
-  defaults <- formals(twin_svm.default)[setdiff(twin_options(), names(given))]
-  spec <- c(given, lapply(defaults, eval, topenv()))
+  spec <- complete_options(given, twin_svm.default, check_twin_dots)
   list(
     loss = check_twin_loss(spec$loss),
     kernel = check_kernel(spec$kernel),

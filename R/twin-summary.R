@@ -30,8 +30,7 @@ summary.twin_svm <- function(object, ...) {
 #' @export
 print.twin_svm <- function(x, ...) {
   check_format(x)
-  classes <- if (x$task == "classification") sprintf(" of %d classes", length(x$levels))
-  cat("Sparse twin SVM for ", x$task, classes, "\n", sep = "")
+  print_heading("Sparse twin SVM", x$task, x$levels)
   parameters <- signif(c(c1 = x$c1, c2 = x$c2, ridge = x$ridge, epsilon = x$epsilon), 3L)
   rule <- c(
     cv = "by cross-validation", bic = "by BIC", features = "for the number of features",
@@ -46,9 +45,7 @@ print.twin_svm <- function(x, ...) {
     Lambda = paste0(format(x$lambda, digits = 3L), ", ", rule[[x$select]]),
     Intercept = if (x$intercept != "free") x$intercept,
     `Scale of y` = if (x$task == "regression") format(x$y_scale, digits = 3L),
-    Data = toString(c(
-      count_of(length(x$y), "row"), count_of(length(x$blueprint$features), "feature")
-    )),
+    Data = describe_data(length(x$y), length(x$blueprint$features)),
     Selected = if (linear && length(selected) > 0L) {
       sprintf("%d (%s)", length(selected), toString(selected, width = 55L))
     } else {
@@ -66,7 +63,7 @@ print.summary.twin_svm <- function(x, ...) {
   fit <- x$fit
   print(fit)
   print_fields(
-    `Left out` = if (x$left_out > 0L) paste(count_of(x$left_out, "row"), "with missing values"),
+    `Left out` = describe_left_out(x$left_out),
     `Wild cells` = if (length(fit$wild_cells) > 0L) {
       paste(sum(fit$wild_cells), "in", toString(names(fit$wild_cells), width = 55L))
     },
