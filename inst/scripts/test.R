@@ -1,10 +1,12 @@
 # Builds the package into a temporary library and runs its tests, installing what they need. The
-# tests of the modelling frameworks run where those are installed; --all installs them too.
+# tests of the modelling frameworks run where those are installed; --all installs them too, and
+# then a skipped test is a failure, except on Windows, which cannot fork or send signals.
 
 source("inst/scripts/set-up.R")
 suggested <- declared("Suggests")
-heavy <- "^(caret|dials|knitr|mlr3.*|paradox|parsnip|rmarkdown|rsample|tune|workflows|yardstick)$"
-if (!"--all" %in% commandArgs(TRUE)) suggested <- suggested[!grepl(heavy, names(suggested))]
+heavy <- "^(caret|dials|knitr|mlr3.*|paradox|parsnip|rmarkdown|rsample|tune|workflows)$"
+everything <- "--all" %in% commandArgs(TRUE)
+if (!everything) suggested <- suggested[!grepl(heavy, names(suggested))]
 install_lacking(c(declared(c("Imports", "LinkingTo")), suggested))
 
 library_path <- tempfile("library")
@@ -21,4 +23,5 @@ cat(sprintf(
   "%d passed, %d failed, %d skipped\n",
   sum(!failed & !results$skipped), sum(failed), sum(results$skipped)
 ))
-quit(status = as.integer(any(failed)))
+may_skip <- !everything || .Platform$OS.type == "windows"
+quit(status = as.integer(any(failed | (results$skipped & !may_skip))))
