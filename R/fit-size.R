@@ -42,7 +42,9 @@ announce_long_fit <- function(design, spec, fits = 1) {
   if (nlevels(design$y) > 2L) values <- values + (nlevels(design$y) - 2) * sum(tabulate(design$y)^2)
   seconds <- 1e-10 * fits * values * (20 + stored_cells(design$x) / rows / 2) / spec$threads
   if (seconds > 120) {
-    span <- c("minutes", "hours", "days")[findInterval(seconds, c(0, 3600, 86400))] # nolint
+    span <- c("minutes", "hours", "days")[ # nolint: object_usage_linter.
+      findInterval(seconds, c(0, 3600, 86400))
+    ]
     inform_sturdy("long_fit", c(
       "{count_of(fits, 'exact fit')} on {count_of(rows, 'row')} may take {span}.",
       i = if (spec$kernel$name == "linear") {

@@ -59,7 +59,11 @@ standardise <- function(split) {
 
 # The RMSE, or for classes the share misclassified.
 test_error <- function(predicted, truth) {
-  if (is.factor(truth)) mean(as.character(predicted) != truth) else sqrt(mean((predicted - truth)^2))
+  if (is.factor(truth)) {
+    mean(as.character(predicted) != truth)
+  } else {
+    sqrt(mean((predicted - truth)^2))
+  }
 }
 
 # The value of `run()` and its median time over as many runs as fit in `budget` seconds.

@@ -35,7 +35,9 @@ compare <- function(split, contamination) {
 }
 
 splits <- unlist(lapply(option("sets", data_names("regression")), function(name) {
-  lapply(option("seeds", 1:3), split_set, set = read_set(name), rows = option("rows", 1000), test_rows = 2000)
+  lapply(option("seeds", 1:3), split_set,
+    set = read_set(name), rows = option("rows", 1000), test_rows = 2000
+  )
 }), recursive = FALSE)
 results <- vapply(contaminations, function(contamination) {
   apply(vapply(splits, compare, numeric(4L), contamination), 1L, geometric_mean)

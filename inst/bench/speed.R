@@ -17,7 +17,8 @@ python <- option("python", NA_character_)
 time_model <- function(fit, split, ...) {
   fitting <- timed(fit)
   predicting <- timed(function() predict(fitting$value, split$test_x, ...), budget = 0.3)
-  c(fit = fitting$seconds, predict = predicting$seconds, error = test_error(predicting$value, split$test_y))
+  error <- test_error(predicting$value, split$test_y)
+  c(fit = fitting$seconds, predict = predicting$seconds, error = error)
 }
 
 time_onedal <- function(split, cost) {

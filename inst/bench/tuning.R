@@ -12,7 +12,6 @@ source(file.path(here, "common.R"))
 
 threads <- option("threads", 2L)
 
-# nolint start: object_usage_linter.
 
 peer_tuning <- function(name, split, grid) {
   path <- file.path(option("cache", tempdir()), sprintf("%s-%d.rds", name, nrow(split$x)))
@@ -75,7 +74,6 @@ bayes_regret <- function(name) {
   vapply(seeds, function(seed) withr::with_seed(seed, best_score("bayes")), 0) / best_score("grid")
 }
 
-# nolint end
 
 usual_sets <- c(
   "parkinsons_telemonitoring", "grid_stability", "wine_quality_red", "2dplanes", "protein_casp",
