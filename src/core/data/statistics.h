@@ -7,6 +7,9 @@
 
 namespace sturdy {
 
+// The standard deviation of a normal variable over its median absolute deviation.
+constexpr double kSdPerMedianDistance = 1.4826;
+
 // The value that has the share `prob` of the weight below it, or the middle of the two that do
 // (R's type 2). Takes linear time. NaN if there is no value of positive weight.
 double weighted_quantile(const Doubles& values, const Doubles& weights, double prob);

@@ -34,8 +34,8 @@ class StoredMatrix final : public KernelMatrix {
         targets_(std::move(targets)),
         sources_(std::move(sources)),
         exact_(std::move(exact)) {
-    diagonal_ = std::move(diagonal);
-    rounding_ = std::move(rounding);
+    diagonal_.swap(diagonal);
+    rounding_.swap(rounding);
   }
 
   double work() const override { return kReadWork; }

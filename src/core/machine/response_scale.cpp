@@ -8,7 +8,6 @@
 namespace sturdy {
 namespace {
 
-constexpr double kSdPerMedianDistance = 1.4826;
 constexpr double kSmallestUnit = 0.9;  // of the typical distance from the median
 constexpr int kMostScalePasses = 30;
 

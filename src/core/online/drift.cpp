@@ -10,7 +10,7 @@ namespace {
 constexpr Index kFewestRows = 32;
 constexpr Index kMostUsualRows = 384;
 // Three standard deviations of normal residuals, in median absolute residuals.
-constexpr double kSurprise = 3 * 1.4826;
+constexpr double kSurprise = 3 * kSdPerMedianDistance;
 constexpr double kSmallestSurprise = 0.3;  // in standard deviations of the response
 // Of the rows that are usually no surprise, the share that must have become one.
 constexpr double kLasting = 0.55;

@@ -37,7 +37,8 @@ Indices spread_sample(Index size) {
   Indices sample(kLargestSample);
   for (Index k = 0; k < kLargestSample; ++k) {
     const Index first = k * size / kLargestSample;
-    const auto length = static_cast<double>((k + 1) * size / kLargestSample - first);
+    const Index end = (k + 1) * size / kLargestSample;
+    const auto length = static_cast<double>(end - first);
     sample[k] =
         first + static_cast<Index>(length * std::fmod(static_cast<double>(k) * kGoldenRatio, 1));
   }

@@ -3,10 +3,11 @@
 #include <algorithm>
 #include <cmath>
 
+#include "core/data/statistics.h"
+
 namespace sturdy::tracking {
 namespace {
 
-constexpr double kMadToSd = 1.4826;
 constexpr double kWorkPerMedianValue = 30;
 // With fewer stocks, their median says nothing about the market.
 constexpr Index kStocksForConsensus = 5;
@@ -37,7 +38,9 @@ double median(const Vector& values) {
   return *middle;
 }
 
-double robust_scale(const Vector& values) { return kMadToSd * median(values.cwiseAbs()); }
+double robust_scale(const Vector& values) {
+  return kSdPerMedianDistance * median(values.cwiseAbs());
+}
 
 Indices wild_index_periods(const Market& market, double threshold, const Runtime& runtime) {
   if (market.stocks.cols() < kStocksForConsensus) return {};
