@@ -11,19 +11,14 @@
 summary.sturdy_svm <- function(object, ...) {
   check_format(object)
   check_dots_empty(...)
-  regression <- object$task == "regression"
-  structure(
-    list(
-      fit = object,
-      left_out = length(object$na_action),
-      set_aside = sum(is_set_aside(object)),
-      iterations = sum(vapply(object$machines, `[[`, 0, "iterations")),
-      gap = largest_gap(object),
-      residuals = if (regression) stats::quantile(training_residuals(object)),
-      confusion = if (!regression) table(observed = object$y, fitted = object$fitted)
-    ),
-    class = "summary.sturdy_svm"
+  parts <- list(
+    fit = object,
+    left_out = length(object$na_action),
+    set_aside = sum(is_set_aside(object)),
+    iterations = sum(vapply(object$machines, `[[`, 0, "iterations")),
+    gap = largest_gap(object)
   )
+  structure(c(parts, training_errors(object)), class = "summary.sturdy_svm")
 }
 
 #' @export
@@ -58,6 +53,14 @@ print.summary.sturdy_svm <- function(x, ...) {
   )
   print_training_errors(x)
   invisible(x)
+}
+
+training_errors <- function(fit) {
+  regression <- fit$task == "regression"
+  list(
+    residuals = if (regression) stats::quantile(training_residuals(fit)),
+    confusion = if (!regression) table(observed = fit$y, fitted = fit$fitted)
+  )
 }
 
 # `x` is a summary with `residuals` or `confusion`.

@@ -14,17 +14,12 @@ summary.twin_svm <- function(object, ...) {
   coefficients <- as.matrix(stats::coef(object))
   shown <- c(TRUE, rowSums(coefficients != 0)[-1L] > 0)
   if (ncol(coefficients) == 1L) colnames(coefficients) <- "estimate"
-  regression <- object$task == "regression"
-  structure(
-    list(
-      fit = object,
-      left_out = length(object$na_action),
-      coefficients = coefficients[shown, , drop = FALSE],
-      residuals = if (regression) stats::quantile(training_residuals(object)),
-      confusion = if (!regression) table(observed = object$y, fitted = object$fitted)
-    ),
-    class = "summary.twin_svm"
+  parts <- list(
+    fit = object,
+    left_out = length(object$na_action),
+    coefficients = coefficients[shown, , drop = FALSE]
   )
+  structure(c(parts, training_errors(object)), class = "summary.twin_svm")
 }
 
 #' @export
