@@ -20,6 +20,8 @@ assigned_names <- function(file) {
 lint_file <- function(file) {
   known <- unlist(lapply(providers(file), assigned_names))
   if (startsWith(file, "tests/")) known <- c(known, getNamespaceExports("testthat"))
+  # Each study defines this for the helpers that it sources.
+  if (file == "inst/studies/study.R") known <- c(known, "settings")
   attach(sapply(known, function(name) function(...) NULL, simplify = FALSE),
     name = "provided", warn.conflicts = FALSE
   )
@@ -27,6 +29,7 @@ lint_file <- function(file) {
   lintr::lint(file)
 }
 
+invisible(loadNamespace("lintr")) # for its print method
 files <- commandArgs(TRUE)
 if (length(files) == 0L) {
   folders <- c("R", "tests", "inst", "vignettes", ".ci")

@@ -54,7 +54,6 @@ through_mlr3 <- function(problem) {
   )
 }
 
-# nolint start: object_usage_linter.
 measure <- function(route, problem) {
   fit <- timed(route$fit, 0.3)
   predicted <- timed(function() route$predict(fit$value), 0.1)
@@ -98,8 +97,6 @@ compare <- function(name, rows = Inf) {
     error = ours[, "error"], peer_error = peers[, "error"]
   )
 }
-
-# nolint end
 
 sets <- option("sets", c("concrete", "phoneme", "ccpp"))
 # A first, small round loads the packages.

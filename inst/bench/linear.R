@@ -47,7 +47,6 @@ objective <- function(w, x, y, case) {
   sum(w^2) / 2 + sum(case$value(as.vector(x %*% w[-1L]) + w[1L], y))
 }
 
-# nolint start: object_usage_linter.
 run_peer <- function(type, x, y, case) {
   # LiblineaR would make any other sparse class dense.
   by_rows <- if (isS4(x)) methods::as(x, "RsparseMatrix") else x
@@ -65,7 +64,6 @@ run_ours <- function(x, y, ...) {
     )
   })
 }
-# nolint end
 
 compare <- function(set, case) {
   y <- if ("classification" %in% case$loss$tasks) set$class else set$y

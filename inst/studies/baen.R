@@ -18,8 +18,6 @@ here <- dirname(sub("^--file=", "", grep("^--file=", commandArgs(), value = TRUE
 source(file.path(here, "..", "bench", "common.R"))
 source(file.path(here, "study.R"))
 
-# nolint start: object_usage_linter.
-
 settings <- study_settings(
   parts = c("clouds", "linear", "rbf", "protocol"),
   sets = c(
@@ -117,5 +115,3 @@ if ("protocol" %in% settings$parts) {
   report("Unequal budgets, linear, 25% label noise", scores, errors = FALSE, names(models))
   report_ranks(scores$validation, errors = FALSE, "Mean rank by the best cross-validation mean")
 }
-
-# nolint end

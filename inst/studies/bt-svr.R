@@ -18,8 +18,6 @@ here <- dirname(sub("^--file=", "", grep("^--file=", commandArgs(), value = TRUE
 source(file.path(here, "..", "bench", "common.R"))
 source(file.path(here, "study.R"))
 
-# nolint start: object_usage_linter.
-
 settings <- study_settings(
   parts = c("toy", "spy", "ccpp"), sets = "ccpp", rows = 400, seeds = 3, candidates = 30
 )
@@ -96,5 +94,3 @@ if ("ccpp" %in% settings$parts) {
   scores <- compare(cases, models, with_flagged)
   report("Power plant, in MW", scores, errors = TRUE, names(svr), others = "% flagged")
 }
-
-# nolint end

@@ -17,8 +17,6 @@ here <- dirname(sub("^--file=", "", grep("^--file=", commandArgs(), value = TRUE
 source(file.path(here, "..", "bench", "common.R"))
 source(file.path(here, "study.R"))
 
-# nolint start: object_usage_linter.
-
 settings <- study_settings(
   parts = c("benchmarks", "outliers", "curves", "adam"),
   sets = c(
@@ -87,5 +85,3 @@ if ("adam" %in% settings$parts) {
   }, settings$seeds[1L])
   report("Solvers, untuned", scores, errors = TRUE, names(solvers), others = "CPU seconds")
 }
-
-# nolint end

@@ -13,8 +13,6 @@
 #   --folds=       the folds that score them
 #   --threads=     the threads for each fit, 1 unless given
 
-# nolint start: object_usage_linter.
-
 options(width = 160L)
 
 study_settings <- function(parts, sets, rows, seeds, candidates, folds = 3) {
@@ -220,5 +218,3 @@ report_ranks <- function(table, errors, title = "Mean rank") {
     ranking$iman_davenport$p_value, ranking$critical_difference
   ), ranking$mean_ranks, 2L)
 }
-
-# nolint end

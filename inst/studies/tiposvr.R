@@ -19,8 +19,6 @@ here <- dirname(sub("^--file=", "", grep("^--file=", commandArgs(), value = TRUE
 source(file.path(here, "..", "bench", "common.R"))
 source(file.path(here, "study.R"))
 
-# nolint start: object_usage_linter.
-
 settings <- study_settings(
   parts = c("surface", "unbounded", "benchmarks"), sets = c("abalone", "ccpp", "grid_stability"),
   rows = 2000, seeds = 3, candidates = 24
@@ -101,5 +99,3 @@ if ("unbounded" %in% settings$parts) {
 }
 
 if ("benchmarks" %in% settings$parts) run_shares("Benchmarks", file_cases(), c("I", "II"))
-
-# nolint end

@@ -22,8 +22,6 @@ here <- dirname(sub("^--file=", "", grep("^--file=", commandArgs(), value = TRUE
 source(file.path(here, "..", "bench", "common.R"))
 source(file.path(here, "study.R"))
 
-# nolint start: object_usage_linter.
-
 settings <- study_settings(
   parts = c("regression", "classes", "benchmarks", "tracking"),
   sets = c(
@@ -130,5 +128,3 @@ if ("tracking" %in% settings$parts) {
   title <- sprintf("Tracking, long-only with %d stocks", k)
   run(title, cases, models, annual_error, TRUE, settings$seeds[1L])
 }
-
-# nolint end
