@@ -1,12 +1,13 @@
 #include "core/runtime.h"
 
-#include <RcppParallel.h>
 #include <unistd.h>
 
 #include <algorithm>
 #include <exception>
 #include <mutex>
 #include <utility>
+
+#include "core/rcpp_parallel.h"
 
 namespace sturdy {
 namespace {
