@@ -15,6 +15,9 @@
 
 options(width = 160L)
 
+# Each study replaces this with its study_settings().
+settings <- NULL
+
 study_settings <- function(parts, sets, rows, seeds, candidates, folds = 3) {
   list(
     parts = match.arg(option("parts", parts), parts, several.ok = TRUE),
