@@ -11,6 +11,8 @@ namespace {
 // Both are measured: see grow_if_worthwhile().
 constexpr double kFirstWidth = 1.3;
 constexpr double kProductsPerGrowth = 10;
+constexpr double kProductsPerLateGrowth = 1;
+constexpr Index kUsualSteps = 40;
 // Less of the weighted trace than this cannot slow the steps.
 constexpr double kHarmlessTrace = 1;
 // Much of K - L L' lies in directions where it is smaller than its diagonal suggests.
@@ -41,6 +43,7 @@ void Preconditioner::update(const LocalModel& model, const Doubles& cost, bool e
     gram_.assign(factor_->columns() * factor_->columns(), 0);
     exact_zeros = true;
   }
+  ++steps_;
   ++steps_since_growing_;
 
   // Only the rows whose curvature has changed much are brought up to date.
@@ -64,14 +67,14 @@ void Preconditioner::update(const LocalModel& model, const Doubles& cost, bool e
 }
 
 // The first factor costs about one product with the kernel. It doubles whenever the products since
-// have cost several times what that would.
+// have cost several times what that would, and sooner once the problem has proved to be hard.
 bool Preconditioner::grow_if_worthwhile(const Doubles& cost) {
   const auto rows = static_cast<double>(kernel_.size());
   const double product = rows * rows * kernel_.work() / 2;
   const auto doubled = static_cast<double>(2 * wanted_columns_);
   const double growing = doubled * doubled * (rows + 3 * doubled);
-  if (static_cast<double>(steps_since_growing_) * product < kProductsPerGrowth * growing)
-    return false;
+  const double patience = steps_ < kUsualSteps ? kProductsPerGrowth : kProductsPerLateGrowth;
+  if (static_cast<double>(steps_since_growing_) * product < patience * growing) return false;
   const double first = kFirstWidth * std::sqrt(product / rows);
   wanted_columns_ = static_cast<Index>(std::max(doubled, first));
   steps_since_growing_ = 0;

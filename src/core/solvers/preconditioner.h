@@ -27,6 +27,7 @@ class Preconditioner {
   const KernelMatrix& kernel_;
   std::unique_ptr<LowRank> factor_;
   Index wanted_columns_ = 0;
+  Index steps_ = 0;
   Index steps_since_growing_ = 0;
 
   Doubles curvature_;
