@@ -1,13 +1,15 @@
 skip_if_not_installed("e1071")
 
-# Within 0.005, or three times what reordering the rows does to e1071 itself.
+# Within 0.005, or three times e1071's own spread. That comes from the order of the rows and, at a
+# huge cost, from rounding its kernel values to single precision, which a tiny jitter redraws.
 expect_like_e1071 <- function(data, ours, theirs) {
   newdata <- data$x[1:100, ] + 0.05
-  peer <- function(rows) {
-    do.call(e1071_decisions, c(list(data$x[rows, ], data$y[rows], newdata), theirs))
+  peer <- function(rows, jitter = 0) {
+    x <- data$x[rows, ] * (1 + jitter * sin(seq_along(data$x)))
+    do.call(e1071_decisions, c(list(x, data$y[rows], newdata), theirs))
   }
   reference <- peer(seq_along(data$y))
-  spread <- max(abs(peer(rev(seq_along(data$y))) - reference))
+  spread <- max(abs(peer(rev(seq_along(data$y)), jitter = 1e-7) - reference))
   fit <- do.call(sturdy_svm, c(list(data$x, data$y, loss = convex_loss_for(data$y)), ours))
   expect_true(fit$converged)
   expect_within(decisions(fit, newdata), reference, max(0.005, 3 * spread))
