@@ -166,11 +166,19 @@ Rcpp::NumericMatrix native_decide(SEXP x, SEXP vectors, SEXP scaling, const Rcpp
     sturdy::linear_decisions(features, functions, runtime, decisions.begin());
     return decisions;
   }
-  const auto cross = name_of(kernel) == "precomputed"
-                         ? sturdy::precomputed_kernel_matrix(features, runtime)
-                         : sturdy::kernel_matrix(as_kernel(kernel), features,
-                                                 as_features(vectors, scaling), runtime);
-  sturdy::kernel_decisions(*cross, features.rows, functions, decisions.begin());
+  double* values = decisions.begin();
+  if (name_of(kernel) == "precomputed") {
+    const auto cross = sturdy::precomputed_kernel_matrix(features, runtime);
+    sturdy::kernel_decisions(*cross, features.rows, functions, values);
+    return decisions;
+  }
+  const sturdy::Kernel function = as_kernel(kernel);
+  const sturdy::Features sources = as_features(vectors, scaling);
+  // The other threads wake while this one packs the rows.
+  runtime.with_threads_ready(20 * static_cast<double>(features.rows * sources.rows), [&] {
+    const auto cross = sturdy::kernel_matrix(function, features, sources, runtime);
+    sturdy::kernel_decisions(*cross, features.rows, functions, values);
+  });
   return decisions;
 }
 

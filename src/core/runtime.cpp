@@ -13,7 +13,9 @@ namespace sturdy {
 namespace {
 
 constexpr double kWorkWorthThreads = 1e6;
+constexpr double kWorkWorthStandingBy = 5e7;
 constexpr std::chrono::milliseconds kCheckInterval(20);
+constexpr std::chrono::microseconds kLongestSpin(2000);
 
 const auto kLoadingProcess = getpid();
 thread_local bool inside_parallel_loop = false;
@@ -73,9 +75,61 @@ void Runtime::parallel_for(Index count, double work, const std::function<void(In
     }
     inside_parallel_loop = false;
   };
-  RcppParallel::parallelFor(0, threads, team, 1, static_cast<int>(threads));
+  if (standing_by_) {
+    offered_ = &team.pull_items;
+    team.pull_items();
+    offered_ = nullptr;
+    while (helping_ > 0) std::this_thread::yield();
+  } else {
+    RcppParallel::parallelFor(0, threads, team, 1, static_cast<int>(threads));
+  }
   cancelled_ = false;
   if (failure) std::rethrow_exception(failure);
+}
+
+void Runtime::with_threads_ready(double work, const std::function<void()>& job) const {
+  if (threads_ < 2 || work < kWorkWorthStandingBy || inside_parallel_loop || standing_by_) {
+    return job();
+  }
+  std::atomic<bool> started{false};
+  std::atomic<bool> finished{false};
+  std::exception_ptr failure;
+  Team team;
+  team.pull_items = [&] {
+    if (std::this_thread::get_id() != owner_) return stand_by(started, finished);
+    if (started.exchange(true)) return;
+    standing_by_ = true;
+    try {
+      job();
+    } catch (...) {
+      failure = std::current_exception();
+    }
+    standing_by_ = false;
+    finished = true;
+  };
+  RcppParallel::parallelFor(0, threads_, team, 1, threads_);
+  if (failure) std::rethrow_exception(failure);
+  // Only the calling thread may check for interrupts, and some back ends give it no task.
+  if (!started) job();
+}
+
+void Runtime::stand_by(const std::atomic<bool>& started, const std::atomic<bool>& finished) const {
+  auto last_work = std::chrono::steady_clock::now();
+  while (!finished) {
+    if (offered_ != nullptr) {
+      ++helping_;
+      if (const std::function<void()>* pull_items = offered_) (*pull_items)();
+      --helping_;
+      last_work = std::chrono::steady_clock::now();
+    }
+    if (std::chrono::steady_clock::now() - last_work < kLongestSpin) {
+      std::this_thread::yield();
+    } else if (started) {
+      std::this_thread::sleep_for(kLongestSpin / 20);
+    } else {
+      return;
+    }
+  }
 }
 
 }  // namespace sturdy

@@ -24,12 +24,21 @@ class Runtime {
   // separate places, so that results do not depend on the number of threads.
   void parallel_for(Index count, double work, const std::function<void(Index)>& body) const;
 
+  // Calls job() with the other threads standing by. Waking them can take longer than a short loop,
+  // so this pays for a job with many short loops. `work` is as above, for the whole job.
+  void with_threads_ready(double work, const std::function<void()>& job) const;
+
  private:
+  void stand_by(const std::atomic<bool>& started, const std::atomic<bool>& finished) const;
+
   int threads_;
   std::function<void()> interrupt_;
   std::thread::id owner_ = std::this_thread::get_id();
   mutable std::chrono::steady_clock::time_point next_check_;
   mutable std::atomic<bool> cancelled_{false};
+  mutable bool standing_by_ = false;
+  mutable std::atomic<const std::function<void()>*> offered_{nullptr};  // to those standing by
+  mutable std::atomic<int> helping_{0};
 };
 
 }  // namespace sturdy

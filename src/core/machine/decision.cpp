@@ -12,7 +12,7 @@ namespace {
 // The choice looks at the model alone, so that a row's value does not depend on the other rows.
 Precision precision_for(const KernelMatrix& cross, const std::vector<Function>& functions) {
   constexpr Index kFewSources = 1024;
-  constexpr double kLargestError = 1e-4;
+  constexpr double kLargestError = 4e-4;  // under half the default tolerance of a fit
   const bool rough = std::any_of(functions.begin(), functions.end(), [&](const Function& f) {
     return !(cross.single_precision_error(f.rows, f.coef) < kLargestError);
   });

@@ -91,7 +91,7 @@ std::vector<Model> train(const Space& space, const Response& response, const Los
   Indices small;
   for (Index m = 0; m < size_of(rows); ++m) {
     if (work(rows[m]) > total / 8) {
-      train_machine(m);
+      runtime.with_threads_ready(work(rows[m]), [&] { train_machine(m); });
     } else {
       small.push_back(m);
     }
