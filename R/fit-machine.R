@@ -7,6 +7,11 @@ fit_machine <- function(design, spec, call = NULL) {
   warn_unconverged(fit)
   fit$call <- call
   fit$features <- drawable_features(design)
+  if (length(fit$machines) > 1L && !spec$probability) {
+    fit$fitted <- fitted_classes(fit, design, spec$threads)
+    fit$decision <- NULL
+    return(fit)
+  }
   # The solver's own sums are off by its rounding, so they stand in only where predicting is slow.
   if (length(fit$machines) > 1L || length(fit$support) * as.double(nrow(design$x)) < 4e6) {
     fit$decision <- decide(fit, design$x, spec$threads)
@@ -18,6 +23,15 @@ fit_machine <- function(design, spec, call = NULL) {
   fit$fitted <- response_of(fit, fit$decision)
   fit$decision <- if (length(fit$machines) == 1L) fit$decision[, 1L]
   fit
+}
+
+# With many classes, training leaves each row's smallest margin in `decision`. A row whose own class
+# wins all its pairs needs no other vote.
+fitted_classes <- function(fit, design, threads) {
+  classes <- factor(design$y, fit$levels, ordered = FALSE)
+  doubtful <- which(fit$decision < 0.01)
+  classes[doubtful] <- vote(decide(fit, take_rows(design$x, doubtful), threads), fit$levels)
+  unname(classes)
 }
 
 # A model that can predict for each of spec$cost, each started from the one before.

@@ -128,7 +128,9 @@ Rcpp::List wrap_models(Training& training) {
     results[c] = Rcpp::List::create(
         _["machines"] = machines, _["loss"] = with_parameters(loss, model[0].loss),
         _["center"] = model[0].center, _["scale"] = model[0].scale, _["reach"] = model[0].reach,
-        _["decision"] = model[0].decision, _["trust"] = sturdy::row_trust(model, response));
+        _["decision"] =
+            model.size() == 1 ? model[0].decision : sturdy::row_margins(model, response),
+        _["trust"] = sturdy::row_trust(model, response));
   }
   return results;
 }

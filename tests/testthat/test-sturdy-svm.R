@@ -19,6 +19,7 @@ test_that("many classes give a named column per pair, and the votes decide", {
   values <- predict(fit, data$x, type = "decision")
   expect_identical(colnames(values), c("a/b", "a/c", "a/d", "b/c", "b/d", "c/d"))
   expect_identical(dim(coef(fit)), c(length(fit$support), 6L))
+  expect_identical(fitted(fit), predict(fit, data$x))
   pair <- data$y %in% c("b", "d")
   alone <- sturdy_svm(scale(data$x)[pair, ], data$y[pair], scale = FALSE)
   expect_within(values[, "b/d"], decisions(alone, scale(data$x)), 0.02)

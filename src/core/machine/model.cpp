@@ -60,6 +60,19 @@ std::unique_ptr<Trainer> make_trainer(const Space& space, const Response& respon
                                       settings);
 }
 
+// values(m, rows) gives a value for each of machine m's rows.
+template <typename Values>
+Doubles lowest_by_row(const Response& response, const Values& values) {
+  const std::vector<Indices> rows = machine_rows(response);
+  Doubles lowest(response.y.size(), kInfinity);
+  for (Index m = 0; m < size_of(rows); ++m) {
+    const Doubles own = values(m, rows[m]);
+    for (Index k = 0; k < size_of(own); ++k)
+      lowest[rows[m][k]] = std::min(lowest[rows[m][k]], own[k]);
+  }
+  return lowest;
+}
+
 }  // namespace
 
 std::vector<Model> train(const Space& space, const Response& response, const LossSpec& loss,
@@ -101,14 +114,15 @@ std::vector<Model> train(const Space& space, const Response& response, const Los
 }
 
 Doubles row_trust(const Model& model, const Response& response) {
-  const std::vector<Indices> rows = machine_rows(response);
-  Doubles trust(response.y.size(), 1);
-  for (Index m = 0; m < size_of(model); ++m) {
-    for (Index k = 0; k < size_of(rows[m]); ++k) {
-      trust[rows[m][k]] = std::min(trust[rows[m][k]], model[m].trust[k]);
-    }
-  }
-  return trust;
+  return lowest_by_row(response, [&](Index m, const Indices& /*rows*/) { return model[m].trust; });
+}
+
+Doubles row_margins(const Model& model, const Response& response) {
+  return lowest_by_row(response, [&](Index m, const Indices& rows) {
+    Doubles margins = signs(response, rows);
+    for (Index k = 0; k < size_of(rows); ++k) margins[k] *= model[m].decision[k];
+    return margins;
+  });
 }
 
 }  // namespace sturdy

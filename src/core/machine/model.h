@@ -26,6 +26,9 @@ std::vector<Model> train(const Space& space, const Response& response, const Los
 // For each row, the trust of the machine that trusts it least.
 Doubles row_trust(const Model& model, const Response& response);
 
+// For each row, the smallest y f(x) among the machines of its class.
+Doubles row_margins(const Model& model, const Response& response);
+
 }  // namespace sturdy
 
 #endif  // STURDYSVM_CORE_MACHINE_MODEL_H_
