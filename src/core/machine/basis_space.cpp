@@ -39,9 +39,15 @@ class BasisSpace final : public Space {
     const bool wide = sparse != nullptr && basis_->columns() > kMostFactoredColumns;
     auto newton = primal_solver(
         *basis_, wide ? iterative_hessian(*sparse) : factored_hessian(*basis_), steps);
-    if (sparse == nullptr || loss.shape() == Loss::Shape::kOther) return newton;
-    const double passes = wide ? kMostPasses : std::min(passes_like_newton(*sparse), kMostPasses);
-    if (passes < kFewestPasses) return newton;
+    if (loss.shape() == Loss::Shape::kOther) return newton;
+    const double passes = sparse == nullptr ? 0
+                          : wide            ? kMostPasses
+                                            : std::min(passes_like_newton(*sparse), kMostPasses);
+    if (passes < kFewestPasses) {
+      // Newton's long steps on a smoothed loss can leave a basin, and reweighting does not.
+      if (settings.keep_basin) return half_quadratic(std::move(newton), settings.max_rounds);
+      return newton;
+    }
     return half_quadratic(coordinate_solver(*sparse, std::min(passes, steps), std::move(newton)),
                           settings.max_rounds);
   }

@@ -6,6 +6,7 @@
 namespace sturdy {
 namespace {
 
+constexpr double kCloseEnough = 0.005;
 constexpr double kUsualClassLeverage = 2;
 
 class ClassificationTrainer final : public Trainer {
@@ -33,6 +34,10 @@ class ClassificationTrainer final : public Trainer {
     for (const Index row : suspects_) shares[row] = 0;
     set_cost(cost, shares);
     solver_->sketch(*loss_, problem_, 1);
+    if (suspects_.empty()) return;
+    // Only a finished fit leaves the suspects far enough on the wrong side to stay there.
+    solve(*convex_relaxation(*loss_, 1), kCloseEnough);
+    solve(*loss_, kCloseEnough);
   }
 
   Indices suspects_;

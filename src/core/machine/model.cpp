@@ -52,7 +52,8 @@ std::vector<Suspects> find_suspects(const Response& response, const std::vector<
 
 std::unique_ptr<Trainer> make_trainer(const Space& space, const Response& response,
                                       const Indices& rows, const Suspects& suspects,
-                                      const LossSpec& loss, const Settings& settings) {
+                                      const LossSpec& loss, Settings settings) {
+  settings.keep_basin = suspects.in_any_machine;
   const Doubles weights = gather(response.weights, rows);
   return response.classes == 0
              ? regression_trainer(space, gather(response.y, rows), weights, loss, settings)
