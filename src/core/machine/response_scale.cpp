@@ -8,6 +8,7 @@
 namespace sturdy {
 namespace {
 
+constexpr double kUnexplainedShare = 0.7;
 constexpr double kSmallestUnit = 0.9;  // of the typical distance from the median
 constexpr int kMostScalePasses = 30;
 
@@ -49,7 +50,11 @@ double ResponseScale::update(const Doubles& residuals) {
   Doubles kept = weights_;
   const auto keep = [&] {
     const double reach = current_.reach();
-    for (Index i = 0; i < size_of(kept); ++i) kept[i] = weights_[i] * kept_share(sizes[i] / reach);
+    for (Index i = 0; i < size_of(kept); ++i) {
+      // A far y that the fit goes some way towards is a real tail, not an outlier.
+      const double allowed = std::max(reach, kUnexplainedShare * std::abs(y_[i]));
+      kept[i] = weights_[i] * kept_share(sizes[i] / allowed);
+    }
   };
   current_.spread = kSdPerMedianDistance * weighted_quantile(sizes, kept, 0.5);
   for (int pass = 0; pass < kMostScalePasses; ++pass) {
