@@ -8,7 +8,7 @@
 namespace sturdy {
 namespace {
 
-constexpr double kUnexplainedShare = 0.7;
+constexpr double kUnexplainedShare = 0.5;
 constexpr double kSmallestUnit = 0.9;  // of the typical distance from the median
 constexpr int kMostScalePasses = 30;
 
@@ -51,7 +51,7 @@ double ResponseScale::update(const Doubles& residuals) {
   const auto keep = [&] {
     const double reach = current_.reach();
     for (Index i = 0; i < size_of(kept); ++i) {
-      // A far y that the fit goes some way towards is a real tail, not an outlier.
+      // A far y that the fit mostly explains is a real tail, not an outlier.
       const double allowed = std::max(reach, kUnexplainedShare * std::abs(y_[i]));
       kept[i] = weights_[i] * kept_share(sizes[i] / allowed);
     }
