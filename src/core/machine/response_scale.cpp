@@ -8,7 +8,8 @@
 namespace sturdy {
 namespace {
 
-constexpr double kUnexplainedShare = 0.5;
+constexpr double kUnexplainedShare = 0.7;
+constexpr double kManyOutliers = 0.07;
 constexpr double kSmallestUnit = 0.9;  // of the typical distance from the median
 constexpr int kMostScalePasses = 30;
 
@@ -50,10 +51,17 @@ double ResponseScale::update(const Doubles& residuals) {
   Doubles kept = weights_;
   const auto keep = [&] {
     const double reach = current_.reach();
+    double total = 0;
+    double lost = 0;
     for (Index i = 0; i < size_of(kept); ++i) {
-      // A far y that the fit mostly explains is a real tail, not an outlier.
-      const double allowed = std::max(reach, kUnexplainedShare * std::abs(y_[i]));
-      kept[i] = weights_[i] * kept_share(sizes[i] / allowed);
+      total += weights_[i];
+      lost += weights_[i] * (1 - kept_share(sizes[i] / reach));
+    }
+    // A far y that the fit moves towards is a real tail, unless outliers are so many that it would
+    // move towards some of those too.
+    const double unexplained = kUnexplainedShare * kept_share(lost / total / kManyOutliers);
+    for (Index i = 0; i < size_of(kept); ++i) {
+      kept[i] = weights_[i] * kept_share(sizes[i] / std::max(reach, unexplained * std::abs(y_[i])));
     }
   };
   current_.spread = kSdPerMedianDistance * weighted_quantile(sizes, kept, 0.5);
