@@ -21,7 +21,7 @@ class TargetTiles {
   TargetTiles(const Kernel& kernel, Pairing pairing, const Points& points, const Indices& rows)
       : count_(simd::tiles_for(size_of(rows))),
         depth_(depth_of(points, pairing)),
-        values_(count_ * depth_ * simd::kTile) {
+        values_(count_ * std::max<Index>(depth_, 1) * simd::kTile) {
     const Index features = points.features;
     if (count_ > 0) std::fill_n(tile(count_ - 1), depth_ * simd::kTile, T{0});
     for (Index i = 0; i < size_of(rows); ++i) {
