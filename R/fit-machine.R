@@ -34,7 +34,7 @@ fitted_classes <- function(fit, design, threads) {
   unname(classes)
 }
 
-# A model that can predict for each of spec$cost, each started from the one before.
+# A model that can predict for each of spec$cost.
 train_machines <- function(design, spec) {
   task <- training_task(design, spec)
   results <- run_training(list(task), spec$threads)[[1L]]

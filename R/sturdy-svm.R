@@ -30,7 +30,7 @@
 #' `"smo"` solves the dual by sequential minimal optimisation on working sets, and reweights the
 #' rows round after round for a robust loss. `"newton"` takes preconditioned Newton steps on the
 #' objective itself, and needs a loss without a kink. `"auto"` takes `"newton"` where it applies.
-#' Neither stores the kernel matrix, so memory grows in proportion to the rows.
+#' Neither keeps more of the kernel than `cache_mb` allows, so memory grows with the rows alone.
 #'
 #' Two slower solvers follow the papers. `"clipdcd"` is `"smo"` moving one coefficient at a time,
 #' the one whose clipped step gains most. It implies `intercept = "penalised"`. `"adam"` takes

@@ -142,7 +142,7 @@ first and then frozen. Parameters that you give, such as \code{epsilon}, refer t
 \code{"smo"} solves the dual by sequential minimal optimisation on working sets, and reweights the
 rows round after round for a robust loss. \code{"newton"} takes preconditioned Newton steps on the
 objective itself, and needs a loss without a kink. \code{"auto"} takes \code{"newton"} where it applies.
-Neither stores the kernel matrix, so memory grows in proportion to the rows.
+Neither keeps more of the kernel than \code{cache_mb} allows, so memory grows with the rows alone.
 
 Two slower solvers follow the papers. \code{"clipdcd"} is \code{"smo"} moving one coefficient at a time,
 the one whose clipped step gains most. It implies \code{intercept = "penalised"}. \code{"adam"} takes

@@ -21,7 +21,7 @@ struct Machine {
   Doubles trust;     // the share of its weight that each row kept
 };
 
-// Fits one response on one space. Each fit starts from the one before.
+// Fits one response on one space. Under a convex loss each fit starts from the one before.
 class Trainer {
  public:
   virtual ~Trainer() = default;
