@@ -36,7 +36,7 @@ NULL
 #' @rdname backtest_methods
 #' @export
 summary.sturdy_backtest <- function(object, ...) {
-  check_format(object)
+  object <- check_format(object)
   check_dots_empty(...)
   structure(
     list(
@@ -49,7 +49,7 @@ summary.sturdy_backtest <- function(object, ...) {
 
 #' @export
 print.sturdy_backtest <- function(x, ...) {
-  check_format(x)
+  x <- check_format(x)
   writeLines(c(backtest_heading(x), "", format_statistics(backtest_statistics(x))))
   print_cleaned(x$cleaned)
   invisible(x)
@@ -123,7 +123,7 @@ format_statistics <- function(statistics) {
 #' @rdname backtest_methods
 #' @export
 weights.sturdy_backtest <- function(object, ...) {
-  check_format(object)
+  object <- check_format(object)
   check_dots_empty(...)
   object$weights
 }
@@ -131,7 +131,7 @@ weights.sturdy_backtest <- function(object, ...) {
 #' @rdname backtest_methods
 #' @export
 predict.sturdy_backtest <- function(object, newdata = NULL, input = NULL, ...) {
-  check_format(object)
+  object <- check_format(object)
   check_dots_empty(..., known = names(formals()))
   drop_single_k(if (is.null(newdata)) {
     with_date_names(cbind(object$returns$portfolio), object$returns$date)
@@ -145,7 +145,7 @@ predict.sturdy_backtest <- function(object, newdata = NULL, input = NULL, ...) {
 #' @export
 as.data.frame.sturdy_backtest <- function(x, row.names = NULL, # nolint: object_name_linter.
                                           optional = FALSE, ...) {
-  check_format(x)
+  x <- check_format(x)
   as.data.frame(x$returns, row.names = row.names, optional = optional, ...)
 }
 

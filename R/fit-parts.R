@@ -14,7 +14,7 @@
 #' head(cbind(fitted(fit), residuals(fit)))
 #' @export
 coef.sturdy_svm <- function(object, ...) {
-  check_format(object)
+  object <- check_format(object)
   check_dots_empty(...)
   columns <- if (object$kernel$name == "linear") user_slopes else support_coefficients
   values <- lapply(object$machines, columns, object)
@@ -41,7 +41,7 @@ support_coefficients <- function(machine, fit) {
 #' @rdname coef.sturdy_svm
 #' @export
 fitted.sturdy_svm <- function(object, ...) {
-  check_format(object)
+  object <- check_format(object)
   check_dots_empty(...)
   fitted_values(object, "response")
 }
@@ -49,7 +49,7 @@ fitted.sturdy_svm <- function(object, ...) {
 #' @rdname coef.sturdy_svm
 #' @export
 residuals.sturdy_svm <- function(object, ...) {
-  check_format(object)
+  object <- check_format(object)
   check_dots_empty(...)
   by_training_row(object, training_residuals(object))
 }

@@ -22,7 +22,7 @@
 #' mean(abs(residuals(fit)))
 #' @export
 learn.online_svm <- function(x, newdata, y = NULL, ..., threads = NULL) {
-  check_format(x)
+  x <- check_format(x)
   check_dots_empty(..., known = names(formals()), aliases = newdata_aliases)
   if (missing(newdata)) stop_argument("newdata", "the rows to learn from", NULL)
   learn_batch(x, next_batch(x, newdata, y), resolve_threads(threads))

@@ -17,7 +17,7 @@
 #' predict(fit, iris[c(1, 51, 101), ], type = "decision")
 #' @export
 predict.online_svm <- function(object, newdata, type = "response", ..., threads = NULL) {
-  check_format(object)
+  object <- check_format(object)
   check_dots_empty(..., known = names(formals()), aliases = newdata_aliases)
   type <- check_choice(type, c("response", "decision"))
   if (missing(newdata)) {
@@ -63,7 +63,7 @@ from_scores <- function(fit, scores, type) {
 #' head(cbind(fitted(fit), residuals(fit)))
 #' @export
 fitted.online_svm <- function(object, ...) {
-  check_format(object)
+  object <- check_format(object)
   check_dots_empty(...)
   by_training_row(object$batch, object$batch$fitted)
 }
@@ -71,7 +71,7 @@ fitted.online_svm <- function(object, ...) {
 #' @rdname fitted.online_svm
 #' @export
 residuals.online_svm <- function(object, ...) {
-  check_format(object)
+  object <- check_format(object)
   check_dots_empty(...)
   by_training_row(object$batch, training_residuals(c(object$batch, task = object$task)))
 }

@@ -14,7 +14,7 @@
 #' summary(online_svm(depth ~ lat + long, quakes))
 #' @export
 summary.online_svm <- function(object, ...) {
-  check_format(object)
+  object <- check_format(object)
   check_dots_empty(...)
   misses <- stats::na.omit(stats::residuals(object))
   structure(
@@ -78,7 +78,7 @@ format_errors <- function(errors) {
 
 #' @export
 print.online_svm <- function(x, ...) {
-  check_format(x)
+  x <- check_format(x)
   settings <- x$settings
   print_heading("Online support vector machine", x$task, x$classes)
   print_fields(
@@ -129,7 +129,7 @@ print.summary.online_svm <- function(x, ...) {
 #' plot(online_svm(depth ~ lat + long, quakes))
 #' @export
 plot.online_svm <- function(x, ...) {
-  check_format(x)
+  x <- check_format(x)
   if (anyNA(running_errors(x))) {
     stop_sturdy("no_rows", c("The model has predicted nothing yet.", i = "Call {.fn learn}."))
   }

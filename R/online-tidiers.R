@@ -21,7 +21,7 @@
 #' augment(fit, quakes)
 #' @export
 tidy.online_svm <- function(x, ...) {
-  check_format(x)
+  x <- check_format(x)
   check_dots_empty(...)
   as_tidy_frame(error_history(x))
 }
@@ -29,7 +29,7 @@ tidy.online_svm <- function(x, ...) {
 #' @rdname tidy.online_svm
 #' @export
 glance.online_svm <- function(x, ...) {
-  check_format(x)
+  x <- check_format(x)
   check_dots_empty(...)
   counts <- list(
     method = x$settings$method, task = x$task, nobs = x$state$rows, support = support_count(x),
@@ -41,7 +41,7 @@ glance.online_svm <- function(x, ...) {
 #' @rdname tidy.online_svm
 #' @export
 augment.online_svm <- function(x, data = NULL, newdata = NULL, ...) {
-  check_format(x)
+  x <- check_format(x)
   check_dots_empty(..., known = names(formals()), aliases = newdata_aliases)
   if (!is.null(newdata)) {
     return(augment_newdata(x, newdata))

@@ -34,7 +34,7 @@ outliers <- function(object, ...) UseMethod("outliers")
 #' @rdname outliers
 #' @export
 outliers.sturdy_svm <- function(object, threshold = NULL, ...) {
-  check_format(object)
+  object <- check_format(object)
   check_dots_empty(..., known = names(formals()))
   found <- which(is_set_aside(object, check_number(threshold, 0, 1, null = TRUE)))
   residuals <- training_residuals(object)

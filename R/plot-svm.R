@@ -32,7 +32,7 @@
 #' plot(flowers, iris, which = "fit", along = c("Petal.Length", "Petal.Width"))
 #' @export
 plot.sturdy_svm <- function(x, data = NULL, which = NULL, along = NULL, ...) {
-  check_format(x)
+  x <- check_format(x)
   features <- if (is.null(data)) x$features else training_features(x, data)
   if (!is.null(along)) which <- which %||% "fit"
   which <- choose_panels(x, which, has_features = !is.null(features))

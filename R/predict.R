@@ -21,7 +21,7 @@
 #' predict(fit, iris[c(1, 51, 101), ], type = "decision")
 #' @export
 predict.sturdy_svm <- function(object, newdata, type = "response", ..., threads = NULL) {
-  check_format(object)
+  object <- check_format(object)
   check_dots_empty(..., known = names(formals()), aliases = predict_aliases)
   type <- check_choice(type, c("response", "decision", "prob"))
   if (type == "prob") check_calibrated(object)

@@ -9,7 +9,7 @@
 #' summary(sturdy_svm(Species ~ ., iris))
 #' @export
 summary.sturdy_svm <- function(object, ...) {
-  check_format(object)
+  object <- check_format(object)
   check_dots_empty(...)
   parts <- list(
     fit = object,
@@ -23,7 +23,7 @@ summary.sturdy_svm <- function(object, ...) {
 
 #' @export
 print.sturdy_svm <- function(x, ...) {
-  check_format(x)
+  x <- check_format(x)
   print_heading("Support vector machine", x$task, x$levels)
   print_fields(
     Loss = format(x$loss),

@@ -30,7 +30,7 @@
 #' augment(fit, mtcars[c("mpg", "wt", "hp")])
 #' @export
 tidy.sturdy_svm <- function(x, ...) {
-  check_format(x)
+  x <- check_format(x)
   check_dots_empty(...)
   values <- as.matrix(stats::coef(x))
   tidy_coefficients(values, values != 0 | x$kernel$name == "linear")
@@ -39,7 +39,7 @@ tidy.sturdy_svm <- function(x, ...) {
 #' @rdname tidy.sturdy_svm
 #' @export
 glance.sturdy_svm <- function(x, ...) {
-  check_format(x)
+  x <- check_format(x)
   check_dots_empty(...)
   weights <- case_weights(x)
   mean_error <- function(power) stats::weighted.mean(abs(training_residuals(x))^power, weights)
@@ -55,7 +55,7 @@ glance.sturdy_svm <- function(x, ...) {
 #' @rdname tidy.sturdy_svm
 #' @export
 augment.sturdy_svm <- function(x, data = NULL, newdata = NULL, ...) {
-  check_format(x)
+  x <- check_format(x)
   check_dots_empty(..., known = names(formals()), aliases = newdata_aliases)
   if (is.null(newdata)) {
     extra <- c(probability_columns(x$probabilities), list(.weight = kept_weights(x)))

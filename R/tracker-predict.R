@@ -26,7 +26,7 @@ NULL
 #' @importFrom stats weights
 #' @export
 weights.sturdy_tracker <- function(object, ...) {
-  check_format(object)
+  object <- check_format(object)
   check_dots_empty(...)
   drop_single_k(object$weights)
 }
@@ -50,7 +50,7 @@ residuals.sturdy_tracker <- function(object, ...) unname(object$index) - fitted(
 #' @importFrom stats predict
 #' @export
 predict.sturdy_tracker <- function(object, newdata = NULL, input = NULL, ...) {
-  check_format(object)
+  object <- check_format(object)
   check_dots_empty(..., known = names(formals()))
   if (is.null(newdata)) {
     return(drop_single_k(with_date_names(object$fitted, object$dates)))

@@ -24,7 +24,7 @@ NULL
 #' @rdname tracker_summaries
 #' @export
 summary.sturdy_tracker <- function(object, ...) {
-  check_format(object)
+  object <- check_format(object)
   check_dots_empty(...)
   holdings <- tracker_holdings(object, length(object$k))[-1L]
   structure(
@@ -40,7 +40,7 @@ summary.sturdy_tracker <- function(object, ...) {
 
 #' @export
 print.sturdy_tracker <- function(x, ...) {
-  check_format(x)
+  x <- check_format(x)
   writeLines(tracker_heading(x))
   if (length(x$k) > 1L) {
     print_tracker_statistics(tracker_statistics(x))
@@ -126,7 +126,7 @@ format_percent <- function(shares, digits = 2L) sprintf("%.*f%%", digits, 100 * 
 #' @rdname tracker_summaries
 #' @export
 tidy.sturdy_tracker <- function(x, ...) {
-  check_format(x)
+  x <- check_format(x)
   check_dots_empty(...)
   as_tidy_frame(do.call(rbind, lapply(seq_along(x$k), tracker_holdings, fit = x)))
 }
@@ -138,7 +138,7 @@ glance.sturdy_tracker <- function(x, ...) as_tidy_frame(summary(x, ...)$statisti
 #' @rdname tracker_summaries
 #' @export
 augment.sturdy_tracker <- function(x, newdata = NULL, index = NULL, input = NULL, ...) {
-  check_format(x)
+  x <- check_format(x)
   check_dots_empty(..., known = names(formals()))
   returns <- tracker_returns(x, newdata, index, input, "newdata")
   as_tidy_frame(data.frame(

@@ -16,7 +16,7 @@
 #' plot(fit, "weights")
 #' @export
 plot.sturdy_tracker <- function(x, type = NULL, newdata = NULL, index = NULL, input = NULL, ...) {
-  check_format(x)
+  x <- check_format(x)
   last <- length(x$k)
   type <- type %||% if (last > 1L) "curve" else "growth"
   switch(check_choice(type, c("growth", "weights", "curve")),
@@ -56,7 +56,7 @@ plot.sturdy_tracker <- function(x, type = NULL, newdata = NULL, index = NULL, in
 #' plot(test, "holdings")
 #' @export
 plot.sturdy_backtest <- function(x, type = "growth", span = NULL, ...) {
-  check_format(x)
+  x <- check_format(x)
   returns <- x$returns
   span <- check_number(span, 2, nrow(returns), whole = TRUE, null = TRUE) %||%
     max(2L, min(max(12L, round(x$periods_per_year / 4)), nrow(returns) %/% 2L))

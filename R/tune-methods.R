@@ -19,7 +19,7 @@
 #' glance(tuned)
 #' @export
 summary.sturdy_tuning <- function(object, ..., top = 5) {
-  check_format(object)
+  object <- check_format(object)
   check_dots_empty(..., known = "top")
   ranking <- order(metric_sign(object$metric) * object$results[[object$metric]])
   leaders <- object$results[utils::head(ranking, check_count(top)), ]
@@ -40,7 +40,7 @@ print.summary.sturdy_tuning <- function(x, ...) {
 
 #' @export
 print.sturdy_tuning <- function(x, ...) {
-  check_format(x)
+  x <- check_format(x)
   best <- x$results[x$chosen, ]
   edges <- parameters_at_edge(x)
   cat("Tuned support vector machine for ", x$fit$task, "\n", sep = "")
@@ -106,7 +106,7 @@ nobs.sturdy_tuning <- function(object, ...) nobs(best_fit(object))
 #' @rdname summary.sturdy_tuning
 #' @export
 tidy.sturdy_tuning <- function(x, ...) {
-  check_format(x)
+  x <- check_format(x)
   check_dots_empty(...)
   as_tidy_frame(x$results, list(best = seq_len(nrow(x$results)) == x$chosen))
 }
@@ -114,7 +114,7 @@ tidy.sturdy_tuning <- function(x, ...) {
 #' @rdname summary.sturdy_tuning
 #' @export
 glance.sturdy_tuning <- function(x, ...) {
-  check_format(x)
+  x <- check_format(x)
   check_dots_empty(...)
   as_tidy_frame(x$results[x$chosen, ], list(
     metric = x$metric, search = x$search, candidates = nrow(x$results), folds = length(x$folds),

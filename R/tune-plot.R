@@ -17,7 +17,7 @@
 #' plot(tuned, "gamma", metric = "mae")
 #' @export
 plot.sturdy_tuning <- function(x, parameters = NULL, metric = x$metric, ...) {
-  check_format(x)
+  x <- check_format(x)
   tuned <- names(x$best)
   metric <- check_choice(metric, setdiff(names(x$results), c(tuned, "std_error", "converged")))
   varying <- tuned[lengths(lapply(x$results[tuned], unique)) > 1L]

@@ -16,7 +16,7 @@
 #' plot(fit, "score")
 #' @export
 plot.twin_svm <- function(x, type = "path", pair = 1, ...) {
-  check_format(x)
+  x <- check_format(x)
   type <- check_choice(type, c("path", "score"))
   steps <- which(x$path$lambda > 0)
   if (length(steps) < 2L) {

@@ -14,7 +14,7 @@
 #' @export
 predict.twin_svm <- function(object, newdata, type = "response", ..., lambda = NULL,
                              threads = NULL) {
-  check_format(object)
+  object <- check_format(object)
   check_dots_empty(..., known = names(formals()), aliases = twin_method_aliases)
   type <- check_choice(type, c("response", "decision"))
   step <- path_step(object, lambda)
@@ -94,7 +94,7 @@ twin_decide <- function(fit, x, step, threads) {
 #' head(cbind(fitted(fit), residuals(fit)))
 #' @export
 coef.twin_svm <- function(object, ..., lambda = NULL) {
-  check_format(object)
+  object <- check_format(object)
   check_dots_empty(..., known = names(formals()), aliases = twin_method_aliases)
   values <- lapply(object$steps[[path_step(object, lambda)]], twin_coefficients, object)
   if (length(values) == 1L) {
@@ -126,7 +126,7 @@ basis_names <- function(fit) {
 #' @export
 selected_features <- function(object, lambda = NULL) {
   check_class(object, "twin_svm", "a fit from twin_svm()")
-  check_format(object)
+  object <- check_format(object)
   used <- lapply(object$steps[[path_step(object, lambda)]], `[[`, "features")
   basis_names(object)[sort(unique(unlist(used)))]
 }

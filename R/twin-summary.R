@@ -9,7 +9,7 @@
 #' summary(twin_svm(mpg ~ ., mtcars, select = "bic"))
 #' @export
 summary.twin_svm <- function(object, ...) {
-  check_format(object)
+  object <- check_format(object)
   check_dots_empty(...)
   coefficients <- as.matrix(stats::coef(object))
   shown <- c(TRUE, rowSums(coefficients != 0)[-1L] > 0)
@@ -24,7 +24,7 @@ summary.twin_svm <- function(object, ...) {
 
 #' @export
 print.twin_svm <- function(x, ...) {
-  check_format(x)
+  x <- check_format(x)
   print_heading("Sparse twin SVM", x$task, x$levels)
   parameters <- signif(c(c1 = x$c1, c2 = x$c2, ridge = x$ridge, epsilon = x$epsilon), 3L)
   rule <- c(

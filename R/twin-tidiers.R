@@ -17,7 +17,7 @@
 #' augment(fit, mtcars)
 #' @export
 tidy.twin_svm <- function(x, path = FALSE, ...) {
-  check_format(x)
+  x <- check_format(x)
   check_dots_empty(..., known = names(formals()))
   lambdas <- if (check_flag(path)) x$path$lambda else x$lambda
   parts <- lapply(lambdas, function(lambda) {
@@ -30,7 +30,7 @@ tidy.twin_svm <- function(x, path = FALSE, ...) {
 #' @rdname tidy.twin_svm
 #' @export
 glance.twin_svm <- function(x, ...) {
-  check_format(x)
+  x <- check_format(x)
   check_dots_empty(...)
   step <- x$path[x$chosen, ]
   as_tidy_frame(
@@ -43,7 +43,7 @@ glance.twin_svm <- function(x, ...) {
 #' @rdname tidy.twin_svm
 #' @export
 augment.twin_svm <- function(x, data = NULL, newdata = NULL, ...) {
-  check_format(x)
+  x <- check_format(x)
   check_dots_empty(..., known = names(formals()), aliases = newdata_aliases)
   if (is.null(newdata)) augment_training(x, data) else augment_newdata(x, newdata)
 }

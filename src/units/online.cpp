@@ -7,4 +7,3 @@
 #include "core/online/learner.cpp"
 #include "core/online/newton_learner.cpp"
 #include "core/online/normal_equations.cpp"
-#include "core/online/tiled.cpp"

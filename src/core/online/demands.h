@@ -3,8 +3,8 @@
 
 #include <functional>
 
+#include "core/algebra/tiled.h"
 #include "core/online/columns.h"
-#include "core/online/tiled.h"
 
 namespace sturdy::online {
 

@@ -1,8 +1,8 @@
 #ifndef STURDYSVM_CORE_ONLINE_EXPANSION_H_
 #define STURDYSVM_CORE_ONLINE_EXPANSION_H_
 
+#include "core/algebra/tiled.h"
 #include "core/online/columns.h"
-#include "core/online/tiled.h"
 
 namespace sturdy::online {
 

@@ -1,10 +1,10 @@
-#include "core/online/tiled.h"
+#include "core/algebra/tiled.h"
 
 #include <algorithm>
 #include <array>
 #include <cmath>
 
-namespace sturdy::online {
+namespace sturdy {
 namespace {
 
 using simd::kTile;
@@ -227,4 +227,4 @@ Tiled inverse_transpose(const Tiled& factor) {
   return inverse;
 }
 
-}  // namespace sturdy::online
+}  // namespace sturdy

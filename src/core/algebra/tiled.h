@@ -1,5 +1,5 @@
-#ifndef STURDYSVM_CORE_ONLINE_TILED_H_
-#define STURDYSVM_CORE_ONLINE_TILED_H_
+#ifndef STURDYSVM_CORE_ALGEBRA_TILED_H_
+#define STURDYSVM_CORE_ALGEBRA_TILED_H_
 
 #include "core/runtime.h"
 #include "core/simd/buffer.h"
@@ -7,7 +7,7 @@
 
 // Dense linear algebra in the layout of the vector loops. A stream solves a system of the budget's
 // size every few hundred rows, which at R's compiler flags is five times quicker this way.
-namespace sturdy::online {
+namespace sturdy {
 
 // A matrix in tiles of kTile rows. The rows that pad the last tile start as zeros.
 class Tiled {
@@ -59,6 +59,6 @@ void solve(const Tiled& factor, Doubles& values);
 // The inverse of L'.
 Tiled inverse_transpose(const Tiled& factor);
 
-}  // namespace sturdy::online
+}  // namespace sturdy
 
-#endif  // STURDYSVM_CORE_ONLINE_TILED_H_
+#endif  // STURDYSVM_CORE_ALGEBRA_TILED_H_

@@ -1,0 +1,23 @@
+# Every kind of fit carries this number. Raise it, with a migration, when a stored field changes.
+fit_format <- 2L
+
+# The fit in today's format. Every function that takes a fit from the user calls this first.
+check_format <- function(fit) {
+  if (!isTRUE(fit$format <= fit_format)) {
+    stop_sturdy("format", c(
+      "This model was saved by a newer version of sturdysvm.",
+      i = "Update the package to use it."
+    ))
+  }
+  if (fit$format == 1L) {
+    fit <- from_format_1(fit)
+    fit$format <- 2L
+  }
+  invisible(fit)
+}
+
+# A kind of fit whose fields have changed has a method beside its constructor.
+from_format_1 <- function(fit) UseMethod("from_format_1")
+
+#' @export
+from_format_1.default <- function(fit) fit
