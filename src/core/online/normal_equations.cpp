@@ -89,7 +89,7 @@ std::vector<Doubles> NormalEquations::solve() {
   }
   factorise(work_, runtime_);
   std::vector<Doubles> coef = moments_;
-  for (Doubles& values : coef) online::solve(work_, values);
+  for (Doubles& values : coef) sturdy::solve(work_, values);
   return coef;
 }
 
