@@ -1,6 +1,7 @@
 # Fits a design under a spec, and returns the model that sturdy_svm() does.
 fit_machine <- function(design, spec, call = NULL) {
   design <- with_task(design, spec$loss, spec$task)
+  if (is.null(spec$cost)) design <- with_relative_weights(design)
   spec <- settle_spec(spec, design)
   announce_long_fit(design, spec)
   fit <- train_machines(design, spec)[[1L]]
@@ -17,7 +18,7 @@ fit_machine <- function(design, spec, call = NULL) {
     fit$decision <- decide(fit, design$x, spec$threads)
   }
   if (spec$probability) {
-    fit$calibration <- calibrate(fit, design, spec)
+    fit <- calibrate(fit, design, spec)
     fit$probabilities <- probabilities_of(fit, fit$decision, spec$threads)
   }
   fit$fitted <- response_of(fit, fit$decision)
@@ -25,12 +26,18 @@ fit_machine <- function(design, spec, call = NULL) {
   fit
 }
 
+# The total of the weights would otherwise act as a cost.
+with_relative_weights <- function(design) {
+  if (!is.null(design$weights)) design$weights <- design$weights / mean(design$weights)
+  design
+}
+
 # With many classes, training leaves each row's smallest margin in `decision`. A row whose own class
 # wins all its pairs needs no other vote.
 fitted_classes <- function(fit, design, threads) {
   classes <- factor(design$y, fit$levels, ordered = FALSE)
-  doubtful <- which(fit$decision < 0.01)
-  classes[doubtful] <- vote(decide(fit, take_rows(design$x, doubtful), threads), fit$levels)
+  doubtful <- which(fit$decision < 0.01 + fit$tie_width)
+  classes[doubtful] <- response_of(fit, decide(fit, take_rows(design$x, doubtful), threads))
   unname(classes)
 }
 
@@ -81,6 +88,7 @@ new_sturdy_svm <- function(result, cost, design, spec, scaling, bias = NULL) {
       downweight = bias$downweight, bias = bias[c("weights", "scores", "flagged")],
       blueprint = design$blueprint, scaling = scaling,
       y_center = result$center, y_scale = result$scale, reach = result$reach,
+      tie_width = if (is.factor(design$y)) tie_width(result$decision, spec$control),
       machines = machines, support = design$rows[support],
       vectors = if (needs_vectors) bare_rows(design$x, support),
       converged = all(vapply(machines, `[[`, TRUE, "converged")),

@@ -54,9 +54,9 @@ response_of <- function(fit, decisions) {
   if (fit$task == "regression") {
     decision_of(fit, decisions)
   } else if (is.null(fit$calibration)) {
-    vote(decisions, fit$levels)
+    vote(decisions, fit$levels, fit$tie_width)
   } else {
-    most_probable(probabilities_of(fit, decisions))
+    most_probable(probabilities_of(fit, decisions), fit$class_weights)
   }
 }
 

@@ -1,26 +1,19 @@
 # Class probabilities: a sigmoid for each pair of classes, on cross-validated decision values.
 
-# The sigmoids for `fit`, a column of slope, offset and floor for each of its machines.
+# The fit with `held_out` values, and with a `calibration`: a column of slope, offset and floor for
+# each of its machines.
 calibrate <- function(fit, design, spec) {
-  folds <- make_folds(design, 5L)
-  # The only row of a class stays in training, so its decision values come from the whole fit.
-  folds[tabulate(design$y)[design$y] == 1L] <- 0L
-  decisions <- matrix(0, length(folds), length(fit$machines))
-  for (k in unique(folds)) {
-    held <- which(folds == k)
-    decisions[held, ] <- if (k == 0L) {
-      decide(fit, take_rows(design$x, held), spec$threads)
-    } else {
-      fold <- fold_designs(list(train = which(folds != k), test = held), design)
-      decide(train_machines(fold$train, spec)[[1L]], fold$test$x, spec$threads)
-    }
-  }
+  fit$held_out <- fit$held_out %||% cross_validated_decisions(design, spec, fit)
+  rows <- fit$held_out$rows
   sigmoids <- native_fit_sigmoids(
-    decisions, as.integer(design$y) - 1L, nlevels(design$y),
-    case_weights(design), spec$threads
+    fit$held_out$decision, as.integer(design$y)[rows] - 1L, nlevels(design$y),
+    case_weights(design)[rows], spec$threads
   )
   dimnames(sigmoids) <- list(c("slope", "offset", "floor"), colnames(class_pairs(fit$levels)))
-  sigmoids
+  fit$calibration <- sigmoids
+  weights <- design_class_weights(design, spec$class_weights)
+  fit$class_weights <- weights[match(fit$levels, design$y)]
+  fit
 }
 
 probabilities_of <- function(fit, decisions, threads = 1L) {
@@ -29,8 +22,12 @@ probabilities_of <- function(fit, decisions, threads = 1L) {
   probabilities
 }
 
-most_probable <- function(probabilities) {
-  structure(max.col(probabilities, "first"), levels = colnames(probabilities), class = "factor")
+# The class whose probability times its class weight is largest, which has the least expected cost.
+# Probabilities that differ only by rounding are a tie, which goes to the earlier level.
+most_probable <- function(probabilities, class_weights = NULL) {
+  scores <- probabilities * rep(class_weights %||% 1, each = nrow(probabilities))
+  winners <- max.col(signif(scores, 10L), "first")
+  structure(winners, levels = colnames(probabilities), class = "factor")
 }
 
 check_probability_task <- function(task) {

@@ -9,7 +9,8 @@
 #' \deqn{\frac{1}{2} \|f\|^2 + \mathrm{cost} \sum_i w_i L(v_i)}{|f|^2 / 2 + cost * sum(w * L(v))}
 #' where \eqn{v} is \eqn{f(x) - y} in regression and \eqn{1 - y f(x)} in classification, on the
 #' scaled data. More than two classes are fitted one against one. The class with the most votes
-#' wins, and a tie goes to the larger sum of decision values.
+#' wins, and a tie goes to the larger sum of decision values. A decision value within the solver's
+#' tolerance of 0 votes for the earlier level, so that rounding decides no class.
 #'
 #' @section Data:
 #' A factor, character or logical response means classification, and a numeric one regression. A
@@ -38,19 +39,14 @@
 #' no longer move the fit, which is near the optimum but not at it. Its batches follow a fixed seed.
 #'
 #' A robust loss has several local minima. The fit starts from a convex one that ignores rows of
-#' high leverage. A linear classifier first searches for labels that fill an end of the data's trend
-#' and contradict it, as when the most confident labels have been flipped. If the evidence for them
-#' is strong, the start ignores them too, and an open `eta` is chosen eight times larger. The search
-#' is skipped above 256 features.
+#' high leverage.
 #'
 #' @section Probabilities:
 #' With `probability = TRUE`, a sigmoid is fitted to each pair of classes' decision values from
 #' five-fold cross-validation, and the pairs are coupled into one probability per class. The folds
-#' are random: [set.seed()] reproduces them. The predicted class is then the most probable one, so
-#' `class_weights` shape the boundary but no longer move it towards a class.
-#'
-#' The sigmoid allows for labels flipped at random or among the most confident rows. As far as the
-#' data show such flips, the probabilities are those of the true label, not of the recorded one.
+#' are random: [set.seed()] reproduces them. The probabilities are those of the label as it was
+#' recorded, whatever the `class_weights`. The predicted class is the one whose probability times
+#' its class weight is largest.
 #'
 #' @section Large data:
 #' With [kernel_linear()], `"auto"` finds the slopes directly, in time proportional to the rows. It
@@ -79,8 +75,9 @@
 #' @param kernel A kernel from [kernels].
 #' @param cost A positive number, the weight of the loss against smoothness. `NULL` is 3 in
 #'   regression and 1 in classification.
-#' @param weights Non-negative numbers, one per row. A weight of 2 is the same as repeating the row,
-#'   and 0 as deleting it. With a formula it may name a column of `data`.
+#' @param weights Non-negative numbers, one per row. A weight of 0 deletes the row. If `cost` is
+#'   given, a weight of 2 is the same as repeating the row. If not, the weights are divided by their
+#'   mean, so only their ratios matter. With a formula it may name a column of `data`.
 #' @param class_weights Positive numbers named by class, which multiply the cost, or `"balanced"`
 #'   for weights in inverse proportion to the classes' sizes.
 #' @param downweight `NULL`, or a rule from [bias_term()] that lowers the weight of isolated rows.

@@ -72,6 +72,7 @@ predict_path <- function(results, task, fold) {
   })
   respond <- function(result, decisions) {
     joint[c("y_center", "y_scale")] <- result[c("center", "scale")]
+    joint$tie_width <- tie_width(result$decision, task$spec$control)
     as.double(response_of(joint, decisions))
   }
   list(

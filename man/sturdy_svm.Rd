@@ -50,8 +50,9 @@ error.}
 
 \item{data}{A data frame with the variables of \code{formula}.}
 
-\item{weights}{Non-negative numbers, one per row. A weight of 2 is the same as repeating the row,
-and 0 as deleting it. With a formula it may name a column of \code{data}.}
+\item{weights}{Non-negative numbers, one per row. A weight of 0 deletes the row. If \code{cost} is
+given, a weight of 2 is the same as repeating the row. If not, the weights are divided by their
+mean, so only their ratios matter. With a formula it may name a column of \code{data}.}
 
 \item{subset}{A logical or index vector that selects rows. With a formula it may use the columns
 of \code{data}.}
@@ -116,7 +117,8 @@ The fit minimises
 \deqn{\frac{1}{2} \|f\|^2 + \mathrm{cost} \sum_i w_i L(v_i)}{|f|^2 / 2 + cost * sum(w * L(v))}
 where \eqn{v} is \eqn{f(x) - y} in regression and \eqn{1 - y f(x)} in classification, on the
 scaled data. More than two classes are fitted one against one. The class with the most votes
-wins, and a tie goes to the larger sum of decision values.
+wins, and a tie goes to the larger sum of decision values. A decision value within the solver's
+tolerance of 0 votes for the earlier level, so that rounding decides no class.
 }
 \section{Data}{
 
@@ -150,21 +152,16 @@ stochastic steps on batches of 32 rows, and needs a differentiable loss. It stop
 no longer move the fit, which is near the optimum but not at it. Its batches follow a fixed seed.
 
 A robust loss has several local minima. The fit starts from a convex one that ignores rows of
-high leverage. A linear classifier first searches for labels that fill an end of the data's trend
-and contradict it, as when the most confident labels have been flipped. If the evidence for them
-is strong, the start ignores them too, and an open \code{eta} is chosen eight times larger. The search
-is skipped above 256 features.
+high leverage.
 }
 
 \section{Probabilities}{
 
 With \code{probability = TRUE}, a sigmoid is fitted to each pair of classes' decision values from
 five-fold cross-validation, and the pairs are coupled into one probability per class. The folds
-are random: \code{\link[=set.seed]{set.seed()}} reproduces them. The predicted class is then the most probable one, so
-\code{class_weights} shape the boundary but no longer move it towards a class.
-
-The sigmoid allows for labels flipped at random or among the most confident rows. As far as the
-data show such flips, the probabilities are those of the true label, not of the recorded one.
+are random: \code{\link[=set.seed]{set.seed()}} reproduces them. The probabilities are those of the label as it was
+recorded, whatever the \code{class_weights}. The predicted class is the one whose probability times
+its class weight is largest.
 }
 
 \section{Large data}{

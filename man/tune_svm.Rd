@@ -65,8 +65,9 @@ kernel, the loss and \code{\link[=bias_term]{bias_term()}}. \code{NULL} is the d
 
 \item{rounds}{A whole number: the most candidates that \code{search = "bayes"} tries.}
 
-\item{weights}{Non-negative numbers, one per row. A weight of 2 is the same as repeating the row,
-and 0 as deleting it. With a formula it may name a column of \code{data}.}
+\item{weights}{Non-negative numbers, one per row. A weight of 0 deletes the row. If \code{cost} is
+given, a weight of 2 is the same as repeating the row. If not, the weights are divided by their
+mean, so only their ratios matter. With a formula it may name a column of \code{data}.}
 
 \item{subset}{A logical or index vector that selects rows. With a formula it may use the columns
 of \code{data}.}

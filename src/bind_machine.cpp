@@ -92,8 +92,8 @@ struct Training {
       : spec(Rcpp::as<Rcpp::List>(task["spec"])),
         features(as_features(task["x"], task["scaling"])),
         settings(as_settings(spec)),
-        response{as_doubles(task["y"]), Rcpp::as<int>(task["classes"]), as_doubles(task["weights"]),
-                 name_of(spec["kernel"]) == "linear" ? &features : nullptr},
+        response{as_doubles(task["y"]), Rcpp::as<int>(task["classes"]),
+                 as_doubles(task["weights"])},
         loss(as_loss_spec(spec["loss"])),
         costs(as_doubles(spec["cost"])),
         space(make_space(features, task, settings, runtime)) {}

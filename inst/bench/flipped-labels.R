@@ -38,6 +38,3 @@ results <- unlist(lapply(sets, function(set) {
 means <- Reduce(`+`, results) / length(results)
 cat("Mean test accuracy over", length(sets), "sets:\n")
 print(round(means, 2L))
-lost <- means["linear_hinge", "clean"] - means["linear_hinge", "confident_10"]
-won <- means["linear_default", "confident_10"] - means["linear_hinge", "confident_10"]
-cat(sprintf("\nThe linear default wins back %.0f%% of what the hinge loses.\n", 100 * won / lost))

@@ -82,6 +82,7 @@ input_model <- function(fitter, interface, task) {
   apply_fit <- function(fitted, data, ...) predict(fitted, interface$newdata(data), ...)
   list(
     call = call, fit = fit, predict = apply_fit,
+    fixed_cost = if ("kernel" %in% fitter$traits) list(cost = 3),
     data = function(rows = 80) input_data(rows, task),
     answers = function(data, newdata, ...) unname(apply_fit(fit(data, ...), newdata)),
     expect_same = function(a, b) testthat::expect_equal(a, b, tolerance = fitter$tolerance)

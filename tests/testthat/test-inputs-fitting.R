@@ -130,7 +130,8 @@ for (task in c("regression", "classification")) {
     new <- model$data(10)
     weights <- rep_len(c(0, 1, 2, 1), 80)
     repeated <- data[rep(1:80, weights), ]
-    model$expect_same(scores(model, data, new, weights = weights), scores(model, repeated, new))
+    answers <- function(data, ...) rlang::exec(scores, model, data, new, ..., !!!model$fixed_cost)
+    model$expect_same(answers(data, weights = weights), answers(repeated))
   })
 
   test_inputs(paste("conflicting duplicates converge in", task), needs = task, function(model) {

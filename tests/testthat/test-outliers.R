@@ -37,7 +37,7 @@ test_that("downweight is a fit with the flagged rows' weights lowered, which men
   lowered <- rep(c(0.001, 1), c(4, 196))
   by_hand <- sturdy_svm(
     data[1:2], data$y,
-    loss = loss_squared(), kernel = kernel_linear(), scale = FALSE, weights = lowered
+    loss = loss_squared(), kernel = kernel_linear(), cost = 3, scale = FALSE, weights = lowered
   )
   expect_equal(coef(fit), coef(by_hand))
   expect_equal(coef(fit)[["x1"]], 1, tolerance = 0.03)

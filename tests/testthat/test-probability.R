@@ -2,15 +2,13 @@ sigmoid_for <- function(decisions, labels, weights = rep(1, length(labels))) {
   drop(native_fit_sigmoids(cbind(decisions), as.integer(labels), 2L, weights, 1L))
 }
 
-test_that("the sigmoid is logistic regression on clean labels, and sees through flipped ones", {
+test_that("the sigmoid is logistic regression on the recorded labels", {
   withr::local_seed(1)
   decisions <- rnorm(20000, sd = 1.5)
   labels <- runif(20000) < plogis(2 * decisions - 0.5)
   logistic <- function(labels) unname(rev(coef(glm(labels ~ decisions, family = binomial))))
-  expect_equal(sigmoid_for(decisions, labels), c(logistic(labels), 0), tolerance = 0.02)
-  for (flipped in list(flip_labels(labels, 0.25), flip_labels(labels, 0.08, abs(decisions)))) {
-    expect_lt(logistic(flipped)[1L], 0.7)
-    expect_equal(sigmoid_for(decisions, flipped)[1:2], c(2, -0.5), tolerance = 0.2)
+  for (recorded in list(labels, flip_labels(labels, 0.25), runif(20000) < plogis(decisions - 5))) {
+    expect_equal(sigmoid_for(decisions, recorded), c(logistic(recorded), 0), tolerance = 0.01)
   }
 })
 
@@ -56,22 +54,28 @@ test_that("probabilities sum to 1, decide the class, and follow set.seed alone",
   expect_output(print(fit), "probabilities")
 })
 
-test_that("probabilities are near the truth despite flipped labels", {
+test_that("real uncertainty is not taken for wrong labels", {
   withr::local_seed(4)
-  test <- simulate_clouds(1000, center = 1)
-  truth <- plogis(2 * (test$x1 + test$x2))
-  for (share in c(0, 0.25)) {
-    errors <- replicate(4L, {
-      train <- simulate_clouds(1500, center = 1)
-      fit <- sturdy_svm(
-        train[1:2], flip_labels(train$y, share),
-        kernel = kernel_linear(), probability = TRUE, threads = 1
-      )
-      mean(abs(predict(fit, test, type = "prob")[, "positive"] - truth))
-    })
-    # A curve fitted to the recorded labels would be off by about 0.2 when a quarter are flipped.
-    expect_lt(mean(errors), 0.02 + share / 4)
+  x <- matrix(rnorm(4000), 2000)
+  y <- runif(2000) < ifelse(x[, 1L] > 0, 0.8, 0.2)
+  for (loss in list(loss_baen(), loss_hinge())) {
+    fit <- sturdy_svm(x, y, loss = loss, probability = TRUE, threads = 1)
+    expect_within(mean(predict(fit, type = "prob")[x[, 1L] > 0.5, "TRUE"]), 0.8, 0.04)
   }
+})
+
+test_that("class weights move the predicted class and leave the probabilities honest", {
+  withr::local_seed(6)
+  x <- matrix(rnorm(4000), 2000)
+  y <- runif(2000) < plogis(1.5 * x[, 1L] - 3.5)
+  fit <- sturdy_svm(
+    x, y,
+    kernel = kernel_linear(), class_weights = "balanced", probability = TRUE, threads = 1
+  )
+  rare <- predict(fit, x, type = "prob")[, "TRUE"]
+  expect_within(mean(rare), mean(y), 0.005)
+  expect_identical(predict(fit, x) == "TRUE", rare > mean(y))
+  expect_gt(mean(fitted(fit)[y] == "TRUE"), 0.65)
 })
 
 test_that("classes of one row, precomputed kernels and sparse rows are calibrated", {

@@ -28,38 +28,8 @@ clouds <- function(rows, seed, positive = 0.5, gap = 0.9) {
   y <- runif(rows) < positive
   x <- matrix(rnorm(rows * 6), rows)
   x[, 1:2] <- x[, 1:2] + ifelse(y, gap, -gap) / sqrt(2)
-  list(x = x, y = factor(y), score = x[, 1] + x[, 2])
+  list(x = x, y = factor(y))
 }
-
-test_that("a linear classifier recovers from flips of its most confident labels", {
-  # Heavy tails give the confident rows enough leverage to turn a convex fit around.
-  spread_out <- function(rows, seed) {
-    withr::local_seed(seed)
-    x <- matrix(rt(rows * 5, df = 3), rows)
-    score <- x[, 1] + x[, 2]
-    list(x = x, y = score + rlogis(rows) > 0, score = score)
-  }
-  test <- spread_out(3000, 2)
-  accuracy <- function(x, y, ...) {
-    fit <- sturdy_svm(x, factor(y), kernel = kernel_linear(), ...)
-    mean(predict(fit, test$x) == test$y)
-  }
-  for (rows in c(600, 5000)) {
-    data <- spread_out(rows, 1)
-    clean <- accuracy(data$x, data$y, loss = loss_hinge())
-    results <- vapply(list(data$score, abs(data$score)), function(confidence) {
-      dirty <- xor(data$y, rank(-confidence) <= rows / 10)
-      c(
-        hinge = accuracy(data$x, dirty, loss = loss_hinge()), default = accuracy(data$x, dirty),
-        sparse = accuracy(Matrix::Matrix(data$x, sparse = TRUE), dirty)
-      )
-    }, numeric(3))
-    lost <- clean - rowMeans(results)
-    expect_gt(lost[["hinge"]], 0.05)
-    expect_lt(lost[["default"]], lost[["hinge"]] / 3)
-    expect_equal(results["sparse", ], results["default", ], tolerance = 0.005)
-  }
-})
 
 test_that("a rare class at one end of the data is not taken for flipped labels", {
   for (gap in c(1, 1.5, 3)) {

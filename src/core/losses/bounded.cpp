@@ -5,9 +5,7 @@ namespace {
 
 LossPtr bounded(LossSpec& spec, const LossContext& context) {
   const Piecewise base = make_loss(spec.inner.at(0), context)->base();
-  // A tight bound costs accuracy on sound labels, but only a tight one resists a group of wrong
-  // ones.
-  const double eta = spec.choose("eta", (context.reversed_labels ? 8 : 1) / context.height(base));
+  const double eta = spec.choose("eta", 1 / context.height(base));
   // By default the slope at the margin is the hinge's.
   const double lambda = spec.choose("lambda", eta * (base.above.jump > 0 ? base.above.jump : 1));
   return capped_loss(base, [eta, lambda](double h) {

@@ -13,8 +13,6 @@ struct LossContext {
   double unit = 1;    // the standard deviation of y, without its outliers
   double spread = 0;  // a robust standard deviation of the residuals
 
-  bool reversed_labels = false;  // whether a group of confidently wrong labels has been found
-
   // The half-width of the insensitive zone.
   double tube() const { return classification ? 0 : 0.1 * unit; }
   // The largest argument that is still ordinary. It does not follow the residuals alone, since

@@ -43,11 +43,7 @@ class BasisSpace final : public Space {
     const double passes = sparse == nullptr ? 0
                           : wide            ? kMostPasses
                                             : std::min(passes_like_newton(*sparse), kMostPasses);
-    if (passes < kFewestPasses) {
-      // Newton's long steps on a smoothed loss can leave a basin, and reweighting does not.
-      if (settings.keep_basin) return half_quadratic(std::move(newton), settings.max_rounds);
-      return newton;
-    }
+    if (passes < kFewestPasses) return newton;
     return half_quadratic(coordinate_solver(*sparse, std::min(passes, steps), std::move(newton)),
                           settings.max_rounds);
   }

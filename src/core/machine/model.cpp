@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <iterator>
 
-#include "core/start/suspects.h"
-
 namespace sturdy {
 namespace {
 
@@ -32,33 +30,13 @@ Doubles signs(const Response& response, const Indices& rows) {
   return y;
 }
 
-// All machines share one loss, so each must know whether any has suspect labels.
-std::vector<Suspects> find_suspects(const Response& response, const std::vector<Indices>& rows,
-                                    LossSpec loss, const Runtime& runtime) {
-  std::vector<Suspects> suspects(rows.size());
-  if (response.classes == 0 || response.linear_features == nullptr ||
-      make_loss(loss, {true})->is_convex()) {
-    return suspects;
-  }
-  runtime.parallel_for(size_of(rows), kInfinity, [&](Index m) {
-    suspects[m].rows = suspect_labels(*response.linear_features, rows[m], signs(response, rows[m]),
-                                      gather(response.weights, rows[m]), runtime);
-  });
-  const bool any = std::any_of(suspects.begin(), suspects.end(),
-                               [](const Suspects& of) { return !of.rows.empty(); });
-  for (Suspects& of : suspects) of.in_any_machine = any;
-  return suspects;
-}
-
 std::unique_ptr<Trainer> make_trainer(const Space& space, const Response& response,
-                                      const Indices& rows, const Suspects& suspects,
-                                      const LossSpec& loss, Settings settings) {
-  settings.keep_basin = suspects.in_any_machine;
+                                      const Indices& rows, const LossSpec& loss,
+                                      const Settings& settings) {
   const Doubles weights = gather(response.weights, rows);
   return response.classes == 0
              ? regression_trainer(space, gather(response.y, rows), weights, loss, settings)
-             : classification_trainer(space, signs(response, rows), weights, suspects, loss,
-                                      settings);
+             : classification_trainer(space, signs(response, rows), weights, loss, settings);
 }
 
 // values(m, rows) gives a value for each of machine m's rows.
@@ -79,7 +57,6 @@ Doubles lowest_by_row(const Response& response, const Values& values) {
 std::vector<Model> train(const Space& space, const Response& response, const LossSpec& loss,
                          const Doubles& costs, const Settings& settings, const Runtime& runtime) {
   const std::vector<Indices> rows = machine_rows(response);
-  const std::vector<Suspects> suspects = find_suspects(response, rows, loss, runtime);
   std::vector<Model> models(costs.size(), Model(rows.size()));
   const auto train_machine = [&](Index m) {
     const std::unique_ptr<Space> part = rows.size() > 1 ? space.subset(rows[m]) : nullptr;
@@ -87,8 +64,7 @@ std::vector<Model> train(const Space& space, const Response& response, const Los
     for (Index c = 0; c < size_of(costs); ++c) {
       // A robust loss would follow one local minimum along the path, and a single fit find another.
       if (!trainer || !trainer->is_convex()) {
-        trainer =
-            make_trainer(part ? *part : space, response, rows[m], suspects[m], loss, settings);
+        trainer = make_trainer(part ? *part : space, response, rows[m], loss, settings);
       } else {
         trainer->rescale_costs(costs[c] / costs[c - 1]);
       }

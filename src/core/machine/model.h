@@ -11,8 +11,6 @@ struct Response {
   Doubles y;          // in classification, the class of each row, counted from 0
   Index classes = 0;  // 0 in regression
   Doubles weights;
-  // For a linear kernel, the features, which are searched for suspect labels.
-  const Features* linear_features = nullptr;
 };
 
 // One machine in regression, and in classification one for each pair of classes a < b, in the

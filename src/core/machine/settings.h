@@ -13,7 +13,6 @@ struct Settings {
   Method method = Method::kAuto;
   Scaling scaling = Scaling::kRobust;
   bool penalised_intercept = false;
-  bool keep_basin = false;  // the start is in a local minimum that a lower one must not replace
   double tolerance = 1e-3;
   double max_iterations = 0;  // 0 leaves it to the solver
   Index max_rounds = 0;       // of reweighting

@@ -59,15 +59,8 @@ class Trainer {
 std::unique_ptr<Trainer> regression_trainer(const Space& space, Doubles y, Doubles weights,
                                             const LossSpec& spec, const Settings& settings);
 
-// Rows whose labels the start leaves out.
-struct Suspects {
-  Indices rows;
-  bool in_any_machine = false;
-};
-
 std::unique_ptr<Trainer> classification_trainer(const Space& space, Doubles y, Doubles weights,
-                                                const Suspects& suspects, const LossSpec& spec,
-                                                const Settings& settings);
+                                                const LossSpec& spec, const Settings& settings);
 
 }  // namespace sturdy
 

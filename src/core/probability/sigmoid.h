@@ -8,10 +8,11 @@
 namespace sturdy {
 
 // Turns a decision value into the probability of the second class, between floor and 1 - floor.
+// Only models saved in format 1 have a floor.
 struct Sigmoid {
   double slope;
   double offset;
-  double floor;
+  double floor = 0;
 
   double operator()(double decision) const {
     return floor + (1 - 2 * floor) / (1 + std::exp(-slope * decision - offset));
@@ -24,10 +25,8 @@ struct LabelledDecision {
   double weight;
 };
 
-// Platt's scaling for labels of which some may be flipped, everywhere or among the most confident
-// rows. Returns the curve for the true labels. The flip rate that fits best is too unsteady to use,
-// since a high rate under a steep curve looks like none under a flat one. So the curves for a range
-// of rates are averaged, each by its posterior probability.
+// Platt's scaling: the logistic regression of the labels on the decision values, with a weak prior
+// that keeps the slope positive, and finite when the classes are separated.
 Sigmoid fit_sigmoid(std::vector<LabelledDecision> rows);
 
 }  // namespace sturdy
