@@ -37,6 +37,14 @@ native_weighted_moments <- function(values, weights) {
     .Call(`_sturdysvm_native_weighted_moments`, values, weights)
 }
 
+native_two_values <- function(x) {
+    .Call(`_sturdysvm_native_two_values`, x)
+}
+
+native_expect_gaps <- function(x, precision, weights) {
+    .Call(`_sturdysvm_native_expect_gaps`, x, precision, weights)
+}
+
 native_loss_curve <- function(loss, v, classification) {
     .Call(`_sturdysvm_native_loss_curve`, loss, v, classification)
 }

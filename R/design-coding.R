@@ -4,10 +4,10 @@
 # A coding holds, per variable, `variables` (the names), `kinds`, `levels`, `ordered` and `widths`.
 # Per term, it holds `terms` (the positions of the variables that it multiplies), `full` (for each
 # of them, whether every level gets a column), `sizes` (its number of columns) and `plain` (whether
-# it is one column of numbers as they are).
+# it is one column of numbers as they are). A batch fit adds `shares`: see level_shares().
 
-# `columns` hold numbers or factors, without NA. `layout` has `terms` and `full`, or is NULL for one
-# term per column.
+# `columns` hold numbers or factors. `layout` has `terms` and `full`, or is NULL for one term per
+# column.
 learn_coding <- function(columns, kinds, layout) {
   variables <- names(columns)
   names(columns) <- NULL
@@ -90,7 +90,7 @@ is_factor_term <- function(coding) {
   lengths(coding$terms) == 1L & lengths(coding$levels)[first_variables(coding$terms)] > 0L
 }
 
-# The matrix of `size` rows. Factors may be given as their integer codes.
+# The matrix of `size` rows. Factors may be given as their integer codes. NA fills a term's columns.
 encode_columns <- function(coding, columns, size) {
   sizes <- coding$sizes
   check_memory(8 * size * sum(sizes), paste(
@@ -110,6 +110,7 @@ encode_columns <- function(coding, columns, size) {
       level <- as.integer(columns[[variables]]) - (contrast == "treatment")
       rows <- which(level > 0L)
       x[rows + as.double(size) * (before[term] + level[rows] - 1L)] <- 1
+      if (anyNA(level)) x[is.na(level), before[term] + seq_len(sizes[term])] <- NA
     } else {
       blocks <- Map(variable_block, variables, full, list(coding), list(columns))
       x[, before[term] + seq_len(sizes[term])] <- Reduce(row_products, blocks)

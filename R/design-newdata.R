@@ -1,5 +1,6 @@
 # Makes a design's columns of new data. Returns `x` for the usable rows, `usable` and `row_names`
 # for all rows, and with `response`, `y` for the usable rows, among which it is then not NA.
+# Rows with unseen levels hold the average level in `x`, and `unseen` serves decide_new().
 design_newdata <- function(blueprint, newdata, response = FALSE) {
   table <- newdata_table(blueprint, newdata)
   new <- if (blueprint$precomputed) {
@@ -11,7 +12,12 @@ design_newdata <- function(blueprint, newdata, response = FALSE) {
   } else {
     coded_newdata(blueprint, table)
   }
-  x <- new$x
+  x <- if (is.null(blueprint$gaps)) new$x else fill_gaps(new$x, blueprint$gaps)
+  unseen <- new$unseen
+  if (!is.null(unseen)) {
+    if (!is.null(blueprint$gaps)) unseen$x <- fill_gaps(unseen$x, blueprint$gaps)
+    x[unseen$rows, ] <- average_blocks(unseen$x, unseen$shares)
+  }
   usable <- (new$usable %||% TRUE) & finite_rows(x, blueprint$features)
   y <- NULL
   if (response) {
@@ -20,7 +26,11 @@ design_newdata <- function(blueprint, newdata, response = FALSE) {
     y <- y[usable]
   }
   if (!all(usable)) x <- take_rows(x, usable)
-  list(x = x, usable = usable, row_names = table_row_names(table), y = y)
+  if (!is.null(unseen)) {
+    unseen$x <- take_rows(unseen$x, rep(usable[unseen$rows], length(unseen$shares)))
+    unseen$rows <- cumsum(usable)[unseen$rows[usable[unseen$rows]]]
+  }
+  list(x = x, usable = usable, row_names = table_row_names(table), y = y, unseen = unseen)
 }
 
 # A vector is one row if the model reads several columns.
@@ -57,7 +67,7 @@ take_columns <- function(x, positions) {
 }
 
 plain_newdata <- function(blueprint, table) {
-  features <- blueprint$features
+  features <- coded_features(blueprint)
   positions <- locate_inputs(blueprint, table, features)
   if (is_numeric_table(table)) {
     return(as_double_matrix(take_columns(table, positions)))
@@ -90,17 +100,27 @@ coded_newdata <- function(blueprint, table) {
   }
   columns[used] <- values
   usable <- rep(TRUE, size)
+  with_unseen <- integer()
   ready <- is_plain_number(values) & coding$kinds[used] == "number" & coding$widths[used] == 1L
   for (j in used[!ready]) {
     name <- coding$variables[j]
     if (coding$kinds[j] == "category") {
       columns[[j]] <- match_levels(columns[[j]], coding$levels[[j]], name)
-      usable <- usable & !is.na(columns[[j]])
+      if (is.null(blueprint$gaps)) usable <- usable & !is.na(columns[[j]])
+      if (any(columns[[j]] == 0L, na.rm = TRUE)) with_unseen <- c(with_unseen, j)
     } else {
       columns[[j]] <- new_numbers(columns[[j]], coding$kinds[j], coding$widths[j], name)
     }
   }
-  list(x = take_columns(encode_columns(coding, columns, size), coding$kept), usable = usable)
+  encode <- function(columns, size) take_columns(encode_columns(coding, columns, size), coding$kept)
+  unseen <- NULL
+  if (length(with_unseen) > 0L) {
+    copies <- copies_at_known_levels(coding, columns, with_unseen)
+    unseen <- copies[c("rows", "shares")]
+    unseen$x <- encode(copies$columns, length(copies$rows) * length(copies$shares))
+    columns[with_unseen] <- lapply(columns[with_unseen], pmax, 1L)
+  }
+  list(x = encode(columns, size), usable = usable, unseen = unseen)
 }
 
 # The values of the coding's variables at the positions `used`. NULL for expressions of no rows.
@@ -131,31 +151,6 @@ new_variables <- function(blueprint, table, used) {
     twice <- lapply(inputs, take_rows, c(1L, 1L))
     lapply(evaluate_variables(variables, twice, 2L, env), take_rows, 1L)
   }
-}
-
-# Each value's position among `levels`, by label.
-match_levels <- function(column, levels, name) {
-  if (column_kind(column, name) == "number" && identical(levels, c("FALSE", "TRUE"))) {
-    column <- ifelse(column %in% 0:1, as.character(column == 1), column)
-  }
-  check_length(as.vector(column), NROW(column), name)
-  codes <- if (is.factor(column)) {
-    match(levels(column), levels)[column]
-  } else {
-    match(as.character(column), levels)
-  }
-  if (anyNA(codes)) {
-    unseen <- is.na(codes) & !is.na(column)
-    if (any(unseen)) {
-      labels <- unique(as.character(column[unseen])) # nolint: object_usage_linter.
-      warn_sturdy("unseen_level", c(
-        "{.var {name}} has {cli::qty(length(labels))}{?a level/levels} that the model has not
-         seen: {.val {labels}}.",
-        i = "The result is NA for {sum(unseen)} row{?s}."
-      ))
-    }
-  }
-  codes
 }
 
 # Whether each row of `x` is finite. NA is expected in new data, but Inf and NaN get a warning.

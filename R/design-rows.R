@@ -98,31 +98,41 @@ missing_in_columns <- function(columns, rows) {
   Map(missing_positions, columns, names(columns), list(rows))
 }
 
-# Applies `na_action` to a selection. `gaps` lists by column the positions that are NA. Adds the
-# positions that stay (`complete`, NULL for all) and the record that stats::naresid() takes.
-omit_missing <- function(selection, gaps, na_action) {
+# Applies `na_action` to a selection. `gaps` and `predictor_gaps` list by column the positions that
+# are NA, and na.pass keeps the latter if the model `can_fill` them. Adds whether it will (`fills`),
+# the positions that stay (`complete`, NULL for all) and the record that stats::naresid() takes.
+omit_missing <- function(selection, gaps, na_action, predictor_gaps = NULL, can_fill = FALSE) {
   if (anyNA(selection$weights)) gaps <- c(gaps, list(weights = which(is.na(selection$weights))))
-  kind <- if (length(gaps) > 0L || !is.null(na_action)) na_action_kind(na_action)
+  incomplete <- length(gaps) + length(predictor_gaps) > 0L
+  kind <- if (incomplete || !is.null(na_action)) na_action_kind(na_action)
+  selection$fills <- can_fill && identical(kind, "pass")
+  if (selection$fills) kind <- "omit" else gaps <- c(predictor_gaps, gaps)
   if (length(gaps) == 0L) {
     return(selection)
   }
   omitted <- sort(unique(unlist(gaps, use.names = FALSE)))
   columns <- names(gaps)[order(-lengths(gaps))] # nolint: object_usage_linter.
-  if (kind == "fail") {
+  keep <- if (can_fill && !selection$fills && length(predictor_gaps) > 0L) {
+    "{.code na.action = na.pass} fits and predicts rows with missing predictors."
+  }
+  if (kind %in% c("fail", "pass")) {
     stop_sturdy("missing_values", c(
       "{length(omitted)} row{?s} {?has/have} missing values, in {.var {columns}}.",
-      i = "Fill them in, or leave the rows out with {.code na.action = na.omit}."
+      i = "Fill them in, or leave the rows out with {.code na.action = na.omit}.",
+      i = keep
     ))
   }
   if (length(omitted) == length(selection$rows)) {
     stop_sturdy("no_rows", c(
       "Every row has a missing value. {.var {columns[1L]}} has the most.",
-      i = "Leave that column out, or fill in its values."
+      i = "Leave that column out, or fill in its values.",
+      i = keep
     ))
   }
-  inform_sturdy(
-    "missing_values", "Left out {length(omitted)} row{?s} with missing values in {.var {columns}}."
-  )
+  inform_sturdy("missing_values", c(
+    "Left out {length(omitted)} row{?s} with missing values in {.var {columns}}.",
+    i = keep
+  ))
   labels <- selection$row_names[selection$rows[omitted]] %||% selection$rows[omitted]
   selection$na_action <- structure(as.integer(omitted), names = labels, class = kind)
   selection$complete <- seq_along(selection$rows)[-omitted]
@@ -133,15 +143,15 @@ omit_missing <- function(selection, gaps, na_action) {
 
 na_action_kind <- function(na_action) {
   na_action <- na_action %||% getOption("na.action", "na.omit")
-  kinds <- c(na.omit = "omit", na.exclude = "exclude", na.fail = "fail", na.pass = "fail")
+  kinds <- c(na.omit = "omit", na.exclude = "exclude", na.fail = "fail", na.pass = "pass")
   for (name in names(kinds)) {
     if (identical(na_action, name) || identical(na_action, getExportedValue("stats", name))) {
       return(kinds[[name]])
     }
   }
   stop_sturdy("argument", c(
-    "{.arg na.action} must be {.code na.omit}, {.code na.exclude} or {.code na.fail}.",
-    i = "To fill in missing values, do so before fitting."
+    "{.arg na.action} must be {.or {.code {names(kinds)}}}.",
+    i = "To fill in missing values in a way of your own, do so before fitting."
   ))
 }
 

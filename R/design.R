@@ -11,6 +11,9 @@
 # A blueprint has
 #   features, indicator    per column of x: its name, and whether it codes a factor
 #   all_features, kept     the names with the constant columns, and the positions of the features
+#   terms                  the term of each of all_features, or NULL: see feature_terms()
+#   gaps                   how NA is filled in (see design-gaps.R), or NULL
+#   sample                 some rows of the inputs: see with_sample(). A stream has none
 #   response, classes      the response's name, and the levels that it declared, used or not
 #   inputs, named          the user's columns that are read, and whether they had names
 #   coding                 see learn_coding(); NULL if the inputs are all_features as they are
@@ -42,6 +45,7 @@ formula_design <- function(formula, data = NULL, weights = NULL, subset = NULL,
   }
   design <- columns_design(values, y, response, selection, na.action, keep_constant, model$layout)
   design$blueprint$inputs <- names(inputs)
+  if (!keep_constant) design <- with_sample(design, inputs, selection)
   design$blueprint$formula <- list(
     response = model$response, variables = model$variables,
     reorders = is.unsorted(match(names(inputs), names(columns)), na.rm = TRUE),
@@ -93,17 +97,15 @@ xy_design <- function(x, y = NULL, weights = NULL, subset = NULL,
   }
   names <- table_names(table)
   check_unique_names(names)
-  design <- if (is_numeric_table(table)) {
-    x <- as_double_matrix(if (selection$whole) table else take_rows(table, selection$rows))
-    gaps <- c(missing_in_matrix(x, names, selection$rows), response_gaps(y, response, selection))
-    selection <- omit_missing(selection, gaps, na.action)
-    if (!is.null(selection$complete)) x <- take_rows(x, selection$complete)
-    new_design(x, names, logical(length(names)), y, response, selection, keep_constant)
+  if (is_numeric_table(table)) {
+    inputs <- as_double_matrix(if (selection$whole) table else take_rows(table, selection$rows))
+    design <- matrix_design(inputs, names, y, response, selection, na.action, keep_constant)
   } else {
-    columns <- table_columns(table)
-    if (!selection$whole) columns <- lapply(columns, take_rows, selection$rows)
-    columns_design(columns, y, response, selection, na.action, keep_constant)
+    inputs <- table_columns(table)
+    if (!selection$whole) inputs <- lapply(inputs, take_rows, selection$rows)
+    design <- columns_design(inputs, y, response, selection, na.action, keep_constant)
   }
+  if (!keep_constant) design <- with_sample(design, inputs, selection)
   design$blueprint$inputs <- names
   design$blueprint$named <- !is.null(given_names(table))
   design
@@ -125,6 +127,16 @@ response_gaps <- function(y, name, selection) {
   }
 }
 
+# The design of a double matrix, which like `y` holds the rows of `selection`.
+matrix_design <- function(x, names, y, response, selection, na_action, keep_constant) {
+  selection <- omit_missing(
+    selection, response_gaps(y, response, selection), na_action,
+    missing_in_matrix(x, names, selection$rows), can_fill = !keep_constant
+  )
+  if (!is.null(selection$complete)) x <- take_rows(x, selection$complete)
+  new_design(x, names, logical(length(names)), y, response, selection, keep_constant)
+}
+
 # The design of a named list of columns, which like `y` hold the rows of `selection`.
 columns_design <- function(columns, y, response, selection, na_action, keep_constant,
                            layout = NULL) {
@@ -135,8 +147,10 @@ columns_design <- function(columns, y, response, selection, na_action, keep_cons
     kinds[j] <- column_kind(columns[[j]], names[j])
     if (kinds[j] != "category") columns[[j]] <- as_numbers(columns[[j]], kinds[j], names[j])
   }
-  gaps <- c(missing_in_columns(columns, selection$rows), response_gaps(y, response, selection))
-  selection <- omit_missing(selection, gaps, na_action)
+  selection <- omit_missing(
+    selection, response_gaps(y, response, selection), na_action,
+    missing_in_columns(columns, selection$rows), can_fill = !keep_constant
+  )
   if (!is.null(selection$complete)) columns <- lapply(columns, take_rows, selection$complete)
   for (j in which(kinds == "category")) {
     declared <- !is.character(columns[[j]])
@@ -150,11 +164,12 @@ columns_design <- function(columns, y, response, selection, na_action, keep_cons
     indicator <- logical(length(names))
   } else {
     coding <- learn_coding(columns, kinds, layout)
+    if (!keep_constant) coding$shares <- level_shares(columns, selection$weights)
     x <- encode_columns(coding, columns, size)
     names <- term_names(coding, columns)
     indicator <- rep(is_factor_term(coding), coding$sizes)
   }
-  # No NA is left, so this only refuses Inf.
+  # Any NA that is left will be filled in, so this only refuses Inf.
   missing_in_matrix(x, names, selection$rows)
   design <- new_design(x, names, indicator, y, response, selection, keep_constant, coding)
   # A stream codes its factors afresh, since their levels may grow.
@@ -162,7 +177,7 @@ columns_design <- function(columns, y, response, selection, na_action, keep_cons
   design
 }
 
-# `x` holds the complete rows only, and `y` still all that were selected.
+# `x` holds only the rows that stay, and `y` still all that were selected.
 new_design <- function(x, names, indicator, y, response, selection, keep_constant, coding = NULL) {
   if (!is.null(selection$complete)) y <- y[selection$complete]
   classes <- levels(y)
@@ -171,6 +186,10 @@ new_design <- function(x, names, indicator, y, response, selection, keep_constan
     check_categories(y, response, declared = TRUE)
   }
   varying <- if (keep_constant) rep(TRUE, length(names)) else native_varying_columns(x)
+  if (selection$fills) {
+    unknown <- lengths(missing_in_matrix(x, seq_along(names), selection$rows)) == nrow(x)
+    varying[as.integer(names(which(unknown)))] <- FALSE
+  }
   constant <- !any(varying)
   kept <- if (constant) 1L else which(varying)
   if (constant) {
@@ -178,16 +197,18 @@ new_design <- function(x, names, indicator, y, response, selection, keep_constan
   } else if (!all(varying)) {
     x <- x[, kept, drop = FALSE]
   }
-  list(
+  design <- list(
     x = x, y = y, weights = selection$weights, rows = selection$rows, size = selection$size,
     row_names = selection$row_names[selection$rows], na_action = selection$na_action,
     blueprint = list(
       features = names[kept], indicator = indicator[kept], all_features = names, kept = kept,
       response = response, classes = classes, named = TRUE,
       coding = if (!is.null(coding)) prune_coding(coding, varying),
+      terms = if (!is.null(coding) && !keep_constant) column_terms(coding),
       precomputed = FALSE, constant = constant
     )
   )
+  if (selection$fills) fill_design(design) else design
 }
 
 # Some rows of a design, for a fold. Its columns stay, so that other rows still match them, except

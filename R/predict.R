@@ -30,7 +30,7 @@ predict.sturdy_svm <- function(object, newdata, type = "response", ..., threads 
   }
   new <- design_newdata(object$blueprint, newdata)
   threads <- resolve_threads(threads)
-  decisions <- decide(object, new$x, threads)
+  decisions <- decide_new(new, function(x) decide(object, x, threads))
   values <- switch(type,
     response = response_of(object, decisions),
     decision = decision_of(object, decisions),

@@ -9,6 +9,8 @@ tame_wild_cells <- function(design, scaling, threads) {
     bulk <- native_bulk(values, design$weights)
     which(values < bulk[1L] | values > bulk[2L])
   })
+  columns <- columns[lengths(rows) > 0L]
+  rows <- rows[lengths(rows) > 0L]
   design$wild_cells <- stats::setNames(lengths(rows), design$blueprint$features[columns])
   if (length(columns) > 0L) {
     cells <- cbind(unlist(rows), rep(columns, lengths(rows)))

@@ -114,6 +114,28 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// native_two_values
+Rcpp::List native_two_values(SEXP x);
+RcppExport SEXP _sturdysvm_native_two_values(SEXP xSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type x(xSEXP);
+    rcpp_result_gen = Rcpp::wrap(native_two_values(x));
+    return rcpp_result_gen;
+END_RCPP
+}
+// native_expect_gaps
+Rcpp::List native_expect_gaps(SEXP x, SEXP precision, SEXP weights);
+RcppExport SEXP _sturdysvm_native_expect_gaps(SEXP xSEXP, SEXP precisionSEXP, SEXP weightsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type x(xSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type precision(precisionSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type weights(weightsSEXP);
+    rcpp_result_gen = Rcpp::wrap(native_expect_gaps(x, precision, weights));
+    return rcpp_result_gen;
+END_RCPP
+}
 // native_loss_curve
 Rcpp::List native_loss_curve(const Rcpp::List& loss, const std::vector<double>& v, bool classification);
 RcppExport SEXP _sturdysvm_native_loss_curve(SEXP lossSEXP, SEXP vSEXP, SEXP classificationSEXP) {
@@ -340,6 +362,8 @@ static const R_CallMethodDef CallEntries[] = {
     {"_sturdysvm_native_weighted_quantile", (DL_FUNC) &_sturdysvm_native_weighted_quantile, 3},
     {"_sturdysvm_native_bulk", (DL_FUNC) &_sturdysvm_native_bulk, 2},
     {"_sturdysvm_native_weighted_moments", (DL_FUNC) &_sturdysvm_native_weighted_moments, 2},
+    {"_sturdysvm_native_two_values", (DL_FUNC) &_sturdysvm_native_two_values, 1},
+    {"_sturdysvm_native_expect_gaps", (DL_FUNC) &_sturdysvm_native_expect_gaps, 3},
     {"_sturdysvm_native_loss_curve", (DL_FUNC) &_sturdysvm_native_loss_curve, 3},
     {"_sturdysvm_native_loss_traits", (DL_FUNC) &_sturdysvm_native_loss_traits, 2},
     {"_sturdysvm_native_train", (DL_FUNC) &_sturdysvm_native_train, 2},

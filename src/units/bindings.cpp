@@ -1,5 +1,6 @@
 #include "bind_bias.cpp"
 #include "bind_data.cpp"
+#include "bind_design.cpp"
 #include "bind_losses.cpp"
 #include "bind_machine.cpp"
 #include "bind_online.cpp"

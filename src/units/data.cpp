@@ -1,5 +1,7 @@
 #include "core/data/cells.cpp"
 #include "core/data/compressed_rows.cpp"
+#include "core/data/gaps.cpp"
 #include "core/data/scaling.cpp"
 #include "core/data/statistics.cpp"
+#include "core/data/two_values.cpp"
 #include "core/data/wild_cells.cpp"

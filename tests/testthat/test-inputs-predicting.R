@@ -32,7 +32,8 @@ test_inputs("levels are matched by label", interfaces = named_interfaces, functi
   expect_equal(answers(droplevels(new[c(3, 6), ])), expected[c(3, 6)], tolerance = 1e-5)
   new$group <- replace(as.character(new$group), 4, "east")
   expect_warning(unseen <- answers(new), "east", class = "sturdysvm_warning_unseen_level")
-  expect_equal(unseen, replace(expected, 4, NA), tolerance = 1e-5)
+  expect_equal(unseen[-4], expected[-4], tolerance = 1e-5)
+  expect_false(is.na(unseen[4]))
 })
 
 for (task in c("regression", "classification")) {

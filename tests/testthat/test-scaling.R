@@ -50,7 +50,7 @@ test_that("wild cells are left out of the scale", {
 test_that("heavy tails, sparse columns and real groups keep their sd", {
   withr::local_seed(1)
   x <- cbind(
-    rlnorm(1000), rt(1000, 3), rexp(1000) * rbinom(1000, 1, 0.05), rbinom(1000, 1, 0.01),
+    rlnorm(1000), rt(1000, 3), rexp(1000) * rbinom(1000, 1, 0.05), rbinom(1000, 2, 0.1),
     rpois(1000, 0.2)
   )
   expect_identical(scaling_of(x), scaling_of(x, "sd"))
