@@ -43,7 +43,9 @@ test_that("so are those of other kernels, scalings, class weights and many class
 
 test_that("factors are coded and support vectors found as in e1071", {
   data <- transform(mtcars, cyl = factor(cyl), gear = factor(gear))
-  fit <- sturdy_svm(mpg ~ ., data, loss = loss_epsilon(0.1), cost = 1, control = svm_control(1e-6))
+  fit <- sturdy_svm(mpg ~ ., data,
+    loss = loss_epsilon(0.1), cost = 1, scale = "sd", control = svm_control(1e-6)
+  )
   peer <- e1071::svm(mpg ~ ., data, tolerance = 1e-6)
   expect_equal(fitted(fit), fitted(peer), tolerance = 1e-4)
   expect_equal(coef(fit), setNames(drop(peer$coefs), rownames(peer$SV)), tolerance = 1e-3)
