@@ -26,7 +26,7 @@ batch_size <- function(study, runs, costs) {
   machines_per_row <- max(1, nlevels(study$design$y) - 1)
   bytes <- rows * (4 * rows + 20 * ncol(study$design$x) + 60 * costs * machines_per_row)
   affordable <- 1e9 %/% bytes
-  workers <- min(future::nbrOfWorkers(), runs)
+  workers <- min(planned_workers(), runs)
   threads <- max(1, study$spec$threads %/% workers)
   if (affordable < threads) 1 else min(affordable, 10 * threads, max(1, runs %/% workers))
 }

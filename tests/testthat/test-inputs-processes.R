@@ -21,9 +21,8 @@ test_that("forked children and future workers repeat the threaded fits of their 
   kinds <- names(threaded_fits())
   expected <- lapply(kinds, threaded_answer)
   local_workers()
-  expect_identical(
-    future.apply::future_lapply(kinds, threaded_answer, future.packages = "sturdysvm"), expected
-  )
+  on_worker <- function(kind) future::future(threaded_answer(kind), packages = "sturdysvm")
+  expect_identical(future::value(lapply(kinds, on_worker)), expected)
   skip_on_os("windows")
   future::plan(future::sequential)
   expect_identical(parallel::mclapply(kinds, threaded_answer, mc.cores = 2), expected)

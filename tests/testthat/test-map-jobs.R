@@ -33,11 +33,21 @@ test_that("workers give the serial results and share the threads", {
   expect_identical(field(parallel, "value"), field(serial, "value"))
   expect_equal(field(parallel, "threads"), rep(1, 4))
   expect_length(setdiff(field(parallel, "process"), Sys.getpid()), 2)
+  fail <- function(item, threads) rlang::abort("No.", class = "refusal")
+  environment(fail) <- baseenv()
+  expect_error(map_jobs(1:2, fail), class = "refusal")
+  expect_named(map_jobs(c(a = 1, b = 2, c = 3), draw, shift = 0), c("a", "b", "c"))
+  expect_length(map_jobs(list(), draw, shift = 0), 0L)
 })
 
 test_that("a job's conditions keep their classes", {
   fail <- function(item, threads) stop_sturdy("argument", "Item {item} is wrong.")
   expect_error(map_jobs(1:2, fail), "Item 1", class = "sturdysvm_error_argument")
+})
+
+test_that("without a plan, an interrupt in a job reaches the caller as one", {
+  interrupted <- function(item, threads) rlang::interrupt()
+  expect_identical(tryCatch(map_jobs(1:2, interrupted), interrupt = function(e) "stop"), "stop")
 })
 
 test_that("each job reports progress", {
