@@ -50,10 +50,9 @@ label_splits <- function(labels) {
 
 # A numeric response is stratified by its deciles, which also spreads its outliers evenly.
 stratified_labels <- function(design, count) {
-  if (!is.factor(design$y)) {
-    design$y <- factor(ceiling(10 * rank(design$y, ties.method = "min") / length(design$y)))
-  }
-  make_folds(design, count)
+  make_folds(design, count, function(y) {
+    if (is.factor(y)) y else ceiling(10 * rank(y, ties.method = "min") / length(y))
+  })
 }
 
 # Largest first, each group joins the fold that has the fewest rows of the group's classes.

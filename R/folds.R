@@ -1,12 +1,14 @@
-# A fold from 1 to `count` for each row of a design, drawn from R's random stream. The folds' sizes
-# differ by at most one, and so do their shares of each class. Few rows make fewer folds.
-make_folds <- function(design, count) {
-  size <- nrow(design$x)
-  dealt <- sample.int(size)
-  if (is.factor(design$y)) dealt <- dealt[order(design$y[dealt])]
-  folds <- integer(size)
-  folds[dealt] <- rep_len(seq_len(count), size)
-  folds
+# A fold from 1 to `count` for each row of a design, drawn from R's random stream. A copy joins its
+# original. Copies aside, the folds' sizes differ by at most one, and so do their shares of each
+# class, or of each of `strata(y)`. Few rows make fewer folds.
+make_folds <- function(design, count, strata = function(y) if (is.factor(y)) y) {
+  original <- original_rows(design)
+  dealt <- which(original == seq_along(original))
+  dealt <- dealt[sample.int(length(dealt))]
+  dealt <- dealt[order(strata(design$y[dealt]) %||% seq_along(dealt))]
+  folds <- integer(length(original))
+  folds[dealt] <- rep_len(seq_len(count), length(dealt))
+  folds[original]
 }
 
 #' Folds for grouped or time-ordered rows
