@@ -1,7 +1,7 @@
 #' Bounded and truncated forms of the convex losses
 #'
 #' Each is one of the [convex_losses] under a cap (see [loss_bounded()]), by the name that the
-#' literature gives it. `loss_baen()` is the default for classification.
+#' literature gives it. `loss_baen(p = 1)` is the default for classification.
 #'
 #' | Loss | Task | Definition |
 #' | --- | --- | --- |

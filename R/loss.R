@@ -48,8 +48,10 @@ check_loss_task <- function(loss, task) {
   loss
 }
 
+# A loss with a kink at the margin is least for a constant wherever one class is the more likely
+# throughout, so it cannot rank a rare class. With p = 1 there is no kink.
 default_loss <- function(task) {
-  if (task == "classification") loss_baen() else loss_hawkeye()
+  if (task == "classification") loss_baen(p = 1) else loss_hawkeye()
 }
 
 loss_labels <- function() {

@@ -26,7 +26,7 @@
 #' | [loss_quantile()] | regress | yes | | | | quantiles, prediction bands |
 #' | [loss_als()] | both | yes | yes | | | expectiles |
 #' | [loss_aen()] | both | yes | `p = 1` | | | a blend of pinball and squared |
-#' | [loss_baen()] | both | | `p = 1` | yes | | wrong labels; the default classifier |
+#' | [loss_baen()] | both | | `p = 1` | yes | | wrong labels; `p = 1` is the default |
 #' | [loss_bq()] | both | | | yes | | wrong labels and feature noise |
 #' | [loss_bals()] | both | | yes | yes | | expectiles despite outliers |
 #' | [loss_bls()] | both | | yes | yes | | Gaussian noise with outliers |
@@ -39,6 +39,11 @@
 #' | [loss_qni()] | regress | | | | yes | outliers that should keep a small pull |
 #'
 #' [loss_bounded()], [loss_truncated()] and [loss_rescaled()] make any convex loss bounded.
+#'
+#' @section Rare classes:
+#' With a rare class, choose a smooth loss or set `class_weights = "balanced"`. Where one class is
+#' the more likely throughout, a loss with a kink, such as the hinge, is least for a constant. Its
+#' decision values then rank the rows poorly, and its probabilities stay near the classes' shares.
 #'
 #' @section Published models:
 #' The HawkEye and BAEN papers penalise the intercept: add `intercept = "penalised"` to follow them.

@@ -45,7 +45,7 @@ A loss, of class \code{sturdy_loss}. Parameters that are \code{NULL} are chosen 
 }
 \description{
 Each is one of the \link{convex_losses} under a cap (see \code{\link[=loss_bounded]{loss_bounded()}}), by the name that the
-literature gives it. \code{loss_baen()} is the default for classification.
+literature gives it. \code{loss_baen(p = 1)} is the default for classification.
 }
 \details{
 \tabular{lll}{

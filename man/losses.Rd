@@ -31,7 +31,7 @@ given refers to the scaled response.
    \code{\link[=loss_quantile]{loss_quantile()}} \tab regress \tab yes \tab  \tab  \tab  \tab quantiles, prediction bands \cr
    \code{\link[=loss_als]{loss_als()}} \tab both \tab yes \tab yes \tab  \tab  \tab expectiles \cr
    \code{\link[=loss_aen]{loss_aen()}} \tab both \tab yes \tab \code{p = 1} \tab  \tab  \tab a blend of pinball and squared \cr
-   \code{\link[=loss_baen]{loss_baen()}} \tab both \tab  \tab \code{p = 1} \tab yes \tab  \tab wrong labels; the default classifier \cr
+   \code{\link[=loss_baen]{loss_baen()}} \tab both \tab  \tab \code{p = 1} \tab yes \tab  \tab wrong labels; \code{p = 1} is the default \cr
    \code{\link[=loss_bq]{loss_bq()}} \tab both \tab  \tab  \tab yes \tab  \tab wrong labels and feature noise \cr
    \code{\link[=loss_bals]{loss_bals()}} \tab both \tab  \tab yes \tab yes \tab  \tab expectiles despite outliers \cr
    \code{\link[=loss_bls]{loss_bls()}} \tab both \tab  \tab yes \tab yes \tab  \tab Gaussian noise with outliers \cr
@@ -46,6 +46,13 @@ given refers to the scaled response.
 
 
 \code{\link[=loss_bounded]{loss_bounded()}}, \code{\link[=loss_truncated]{loss_truncated()}} and \code{\link[=loss_rescaled]{loss_rescaled()}} make any convex loss bounded.
+}
+
+\section{Rare classes}{
+
+With a rare class, choose a smooth loss or set \code{class_weights = "balanced"}. Where one class is
+the more likely throughout, a loss with a kink, such as the hinge, is least for a constant. Its
+decision values then rank the rows poorly, and its probabilities stay near the classes' shares.
 }
 
 \section{Published models}{

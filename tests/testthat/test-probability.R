@@ -58,7 +58,7 @@ test_that("real uncertainty is not taken for wrong labels", {
   withr::local_seed(4)
   x <- matrix(rnorm(4000), 2000)
   y <- runif(2000) < ifelse(x[, 1L] > 0, 0.8, 0.2)
-  for (loss in list(loss_baen(), loss_hinge())) {
+  for (loss in list(loss_baen(1), loss_hinge())) {
     fit <- sturdy_svm(x, y, loss = loss, probability = TRUE, threads = 1)
     expect_within(mean(predict(fit, type = "prob")[x[, 1L] > 0.5, "TRUE"]), 0.8, 0.04)
   }

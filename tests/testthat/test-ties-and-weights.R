@@ -3,7 +3,7 @@ test_that("rows on the boundary get the same class in any row order", {
     withr::local_seed(seed)
     x <- matrix(sample(1:5, 12500, TRUE), 2500)
     y <- xor(x[, 1] - x[, 2] + rnorm(2500, sd = 0.5) > 0, runif(2500) < 0.15)
-    for (loss in list(loss_baen(), loss_hinge())) {
+    for (loss in list(NULL, loss_baen(), loss_hinge())) {
       classes <- function(rows) {
         predict(sturdy_svm(x[rows, ], y[rows], loss = loss, kernel = kernel_linear()), x)
       }
