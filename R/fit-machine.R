@@ -7,7 +7,7 @@ fit_machine <- function(design, spec, call = NULL) {
   fit <- train_machines(design, spec)[[1L]]
   warn_unconverged(fit)
   fit$call <- call
-  fit$features <- drawable_features(design)
+  fit$training <- kept_training(design, spec)
   if (length(fit$machines) > 1L && !spec$probability) {
     fit$fitted <- fitted_classes(fit, design, spec$threads)
     fit$decision <- NULL

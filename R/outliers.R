@@ -36,7 +36,7 @@ outliers <- function(object, ...) UseMethod("outliers")
 outliers.sturdy_svm <- function(object, threshold = NULL, ...) {
   object <- check_format(object)
   check_dots_empty(..., known = names(formals()))
-  found <- which(is_set_aside(object, check_number(threshold, 0, 1, null = TRUE)))
+  found <- which(is_outlier(object, check_number(threshold, 0, 1, null = TRUE)))
   residuals <- training_residuals(object)
   weights <- kept_weights(object)
   found <- found[order(weights[found], -abs(residuals[found]))]
@@ -54,7 +54,7 @@ outliers.sturdy_svm <- function(object, threshold = NULL, ...) {
 # The share of its weight that each row kept, after the loss and `downweight`.
 kept_weights <- function(fit) fit$trust * (fit$bias$weights %||% 1)
 
-is_set_aside <- function(fit, threshold = NULL) {
+is_outlier <- function(fit, threshold = NULL) {
   if (!is.null(threshold)) {
     return(kept_weights(fit) < threshold)
   }

@@ -1,79 +1,84 @@
-# The "fit" panel of plot(): the fitted function along one or two features.
+# The panels of plot() that show the fitted function: "effects" and "fit".
 
-# What a fit keeps of its predictors: all of them if they can be drawn, and otherwise none.
-drawable_features <- function(design) {
-  if (ncol(design$x) <= 2L && !design$blueprint$precomputed) unname(as.matrix(design$x))
-}
-
-# The coded predictors of the rows that the fit used, from the user's `data`.
-training_features <- function(fit, data) {
-  if (is_precomputed(fit$kernel)) {
-    stop_sturdy("argument", "A precomputed kernel has no features to draw: leave {.arg data} out.")
+# effect_rows(), and as `observed` the `table`, `residuals`, `y` and `outliers` of the rows to draw.
+# These are all the rows that the fit used if the user gives their `data`, and otherwise its sample.
+drawn_rows <- function(fit, data) {
+  rows <- effect_rows(fit, data)
+  used <- rows$rows
+  table <- rows$table
+  if (!is.null(data)) {
+    lacking <- setdiff(fit$rows, which(design_newdata(fit$blueprint, data)$usable))
+    if (length(lacking) > 0L) {
+      stop_sturdy("argument", c(
+        "{.arg data} lacks row {lacking[1L]}, which the fit used.",
+        i = "Pass all the rows that were given to {.fn sturdy_svm}."
+      ))
+    }
+    used <- seq_along(fit$rows)
+    table <- input_table(fit$blueprint, data, fit$rows)
   }
-  new <- design_newdata(fit$blueprint, data)
-  positions <- match(fit$rows, which(new$usable))
-  if (anyNA(positions)) {
-    stop_sturdy("argument", c(
-      "{.arg data} lacks row {fit$rows[is.na(positions)][1L]}, which the fit used.",
-      i = "Pass all the rows that were given to {.fn sturdy_svm}."
-    ))
+  rows$observed <- list(
+    table = table, residuals = training_residuals(fit)[used], y = fit$y[used],
+    outliers = if (fit$task == "regression" || ncol(table) == 2L) is_outlier(fit)[used]
+  )
+  rows
+}
+
+plot_effects <- function(rows, variables, ...) {
+  alone <- length(used_inputs(rows$fit$blueprint)) == 1L
+  effects <- effects_of(rows, variables, if (alone) 200L else 25L, resolve_threads(NULL))
+  draw_effects(effects, if (rows$fit$task == "regression") rows$observed, ...)
+}
+
+plot_slice <- function(rows, along, ...) {
+  along <- along %||% leading_variables(rows, 2L, resolve_threads(NULL))
+  if (length(along) > 2L) stop_argument("along", "one or two variables, for \"fit\"", along)
+  columns <- lapply(along, input_column, table = rows$table)
+  if (length(along) == 1L || !all(vapply(columns, is_measurement, NA))) {
+    return(plot_effects(rows, along, ...))
   }
-  new$x[positions, , drop = FALSE]
-}
-
-plot_slice <- function(fit, features, along, ...) {
-  names <- fit$blueprint$features
-  count <- if (fit$task == "regression" && length(names) > 2L) 1L else 2L
-  along <- along %||% utils::head(names, count)
-  if (!is.character(along) || !length(along) %in% 1:2 || anyDuplicated(along)) {
-    stop_argument("along", "the names of one or two features", along)
-  }
-  columns <- match(vapply(along, check_choice, "", names, "along"), names)
-  shown <- as.matrix(features[, columns, drop = FALSE])
-  draw <- if (length(columns) == 1L) draw_curve else draw_regions
-  draw(fit, shown, along, slice_function(fit, features, columns), ...)
-}
-
-# A function that gives the decision values at a matrix of values for `columns`.
-slice_function <- function(fit, features, columns) {
-  medians <- vapply(seq_len(ncol(features)), function(k) stats::median(features[, k]), 0)
-  function(values) {
-    check_memory(8 * nrow(values) * length(medians), "Give {.arg along} one feature, not two.")
-    grid <- matrix(medians, nrow(values), length(medians), byrow = TRUE)
-    grid[, columns] <- values
-    decide(fit, grid, resolve_threads(NULL))
-  }
-}
-
-draw_curve <- function(fit, shown, along, decisions_at, ...) {
-  # Classes are drawn at heights 1, 2, and so on.
-  observed <- as.numeric(fit$y)
-  labels <- list(xlab = along, ylab = fit$blueprint$response, type = "n")
-  draw_plot(shown[, 1L], observed, c(labels, if (is.factor(fit$y)) list(yaxt = "n")), ...)
-  if (is.factor(fit$y)) graphics::axis(2L, seq_along(fit$levels), fit$levels)
-  draw_rows(fit, shown[, 1L], observed)
-  grid <- axis_grid(1L, 500L)
-  fitted <- as.numeric(response_of(fit, decisions_at(cbind(grid))))
-  graphics::lines(grid, fitted, lwd = 2, col = "#0072B2")
-}
-
-draw_regions <- function(fit, shown, along, decisions_at, ...) {
-  draw_plot(shown[, 1L], shown[, 2L], list(xlab = along[1L], ylab = along[2L], type = "n"), ...)
-  across <- axis_grid(1L, 150L)
-  up <- axis_grid(2L, 150L)
-  fitted <- response_of(fit, decisions_at(as.matrix(expand.grid(across, up))))
-  heights <- matrix(as.numeric(fitted), length(across))
+  fit <- rows$fit
+  withr::local_par(mar = margins_for(columns[[2L]]))
+  draw_frame(columns[[1L]], columns[[2L]], list(xlab = along[1L], ylab = along[2L]), ...)
+  grid <- stats::setNames(lapply(1:2, axis_grid, 150L), along)
+  fitted <- predict(fit, typical_rows(rows$table, expand.grid(grid)))
+  heights <- matrix(as.numeric(fitted), length(grid[[1L]]))
   if (is.factor(fitted)) {
     colours <- class_colours(fit$levels)
     tints <- grDevices::rgb(t(grDevices::col2rgb(colours)) / 255 * 0.2 + 0.8)
-    graphics::image(across, up, heights, breaks = 0:length(tints) + 0.5, col = tints, add = TRUE)
-    draw_rows(fit, shown[, 1L], shown[, 2L])
-    graphics::legend("topleft", fit$levels, col = colours, pch = 20, bg = "white", cex = 0.8)
-    graphics::box()
-  } else {
-    draw_rows(fit, shown[, 1L], shown[, 2L])
-    if (diff(range(heights)) > 0) graphics::contour(across, up, heights, add = TRUE)
+    graphics::image(grid[[1L]], grid[[2L]], heights,
+      breaks = 0:length(tints) + 0.5, col = tints, add = TRUE
+    )
+  } else if (diff(range(heights)) > 0) {
+    levels <- pretty(heights, 10L)
+    graphics::contour(grid[[1L]], grid[[2L]], heights,
+      levels = levels, labels = plain_numbers(levels), col = ink$model, labcex = 0.8, add = TRUE
+    )
   }
+  # Rows that differ in other variables do not lie in the slice, and would seem badly fitted.
+  if (length(used_inputs(fit$blueprint)) == 2L) {
+    seen <- rows$observed
+    places <- lapply(along, input_column, table = seen$table)
+    draw_rows(fit, places[[1L]], places[[2L]], seen$outliers, seen$y)
+  } else if (is.factor(fitted)) {
+    draw_legend(fit$levels, fill = tints)
+  }
+}
+
+is_measurement <- function(column) is.numeric(column) && is.null(dim(column))
+
+# A row for each of `grid`, with the other variables at their median or their commonest level.
+typical_rows <- function(table, grid) {
+  check_memory(8 * nrow(grid) * ncol(table), "Give {.arg along} one variable, not two.")
+  typical <- lapply(table_columns(table), function(column) {
+    if (is_measurement(column)) {
+      stats::median(column, na.rm = TRUE)
+    } else {
+      counts <- tabulate(match(column, column)[!is.na(column)], NROW(column))
+      take_rows(column, which.max(counts))
+    }
+  })
+  altered_rows(new_frame(typical, 1L), rep(1L, nrow(grid)), as.list(grid))
 }
 
 # Rising, evenly spaced values across the current plot's horizontal (1) or vertical (2) axis.

@@ -1,25 +1,35 @@
 #' Plot a support vector machine
 #'
-#' Draws the fit and its diagnostics. Crosses mark the rows that [outliers()] lists.
+#' By default, draws the effects of the six most important variables. Crosses mark the rows that
+#' [outliers()] lists, and one that is off the scale is drawn on its edge.
 #'
 #' | `which` | Shows | Needs |
 #' | --- | --- | --- |
-#' | `"fit"` | the fitted curve, or the regions of the classes | one or two features, or `data` |
+#' | `"effects"` | [partial_effects()], in regression with each row's residual added | |
+#' | `"fit"` | the contours or the regions of the classes over two numbers | |
+#' | `"importance"` | [var_imp()] | |
+#' | `"reliability"` | the observed rate against the held-out probability | probabilities |
 #' | `"residuals"` | residuals against fitted values, or margins by row | at most two classes |
 #' | `"weights"` | the share of its weight that each row kept | |
 #' | `"bias"` | the bias-term scores, with crosses for flagged rows | `downweight` |
 #' | `"objective"` | the objective after each step of descent | |
 #'
-#' With more features than `along` names, `"fit"` is a slice: the others are held at their medians.
-#' The objective is recorded once the scale of the response has settled, which in a robust
-#' regression leaves few steps.
+#' With more than two variables, `"fit"` is a slice, in which the others are held at their median or
+#' their commonest level. The rows do not lie in the slice, so they are not drawn. For one variable
+#' or a factor, `"fit"` draws the effects.
+#'
+#' `"reliability"` sorts the rows into ten groups by their probability of the second class, or with
+#' more classes of the likeliest one. Honest probabilities follow the diagonal, within about the
+#' 95% intervals that are drawn.
 #'
 #' @param x A fit from [sturdy_svm()].
-#' @param data The predictors that the model was fitted to, all rows of them. A fit with one or two
-#'   features needs none.
-#' @param which Names from the table. `NULL` draws each that has something to show.
-#' @param along The names of one or two features, for `"fit"`. `NULL` takes the first two, or the
-#'   first alone for a regression on more than two.
+#' @param data The data that the model was fitted to, to draw all its rows. `NULL` draws the sample
+#'   of up to 500 that the fit keeps.
+#' @param which Names from the table. `"effects"` and `"fit"` take a page each, and the others share
+#'   one. `NULL` is `"effects"`, but `"fit"` if `along` is given or a classifier has two variables,
+#'   and `"weights"` for a precomputed kernel.
+#' @param along The names of the variables to draw, at most two for `"fit"`. `NULL` takes the most
+#'   important.
 #' @param ... Graphical parameters, such as `ylim` or `main`.
 #' @return `x`, invisibly.
 #' @examples
@@ -28,20 +38,23 @@
 #' sine$y <- add_outliers(sine$y, 0.05, size = c(3, 6))
 #' plot(sturdy_svm(y ~ x, sine))
 #'
-#' flowers <- sturdy_svm(Species ~ ., iris)
-#' plot(flowers, iris, which = "fit", along = c("Petal.Length", "Petal.Width"))
+#' flowers <- sturdy_svm(Species ~ ., iris, probability = TRUE)
+#' plot(flowers)
+#' plot(flowers, along = c("Petal.Length", "Petal.Width"))
+#' plot(flowers, which = c("importance", "reliability"))
 #' @export
 plot.sturdy_svm <- function(x, data = NULL, which = NULL, along = NULL, ...) {
   x <- check_format(x)
-  features <- if (is.null(data)) x$features else training_features(x, data)
-  if (!is.null(along)) which <- which %||% "fit"
-  which <- choose_panels(x, which, has_features = !is.null(features))
-  if (length(which) > 1L) {
-    withr::local_par(mfrow = rev(grDevices::n2mfrow(length(which))), mar = c(4.1, 4.1, 2.1, 1.1))
-  }
+  which <- check_panels(x, which %||% default_panel(x, data, along))
+  if (!is.null(along)) along <- check_variables(along, x$blueprint)
+  if ("effects" %in% which) plot_effects(drawn_rows(x, data), along, ...)
+  if ("fit" %in% which) plot_slice(drawn_rows(x, data), along, ...)
+  which <- setdiff(which, c("effects", "fit"))
+  local_panels(length(which), top = 2.6)
   for (panel in which) {
     switch(panel,
-      fit = plot_slice(x, features, along, ...),
+      importance = plot(var_imp(x, along, data), ...),
+      reliability = plot_reliability(x, ...),
       residuals = plot_residuals(x, ...),
       weights = plot_by_row(x, kept_weights(x), "Share of weight kept", list(ylim = 0:1), ...),
       bias = plot_by_row(x, x$bias$scores, "Bias-term score", list(), ..., aside = x$bias$flagged),
@@ -51,23 +64,29 @@ plot.sturdy_svm <- function(x, data = NULL, which = NULL, along = NULL, ...) {
   invisible(x)
 }
 
-choose_panels <- function(fit, which, has_features) {
+default_panel <- function(fit, data, along) {
+  count <- length(used_inputs(fit$blueprint))
+  if (!is.null(along)) {
+    if (length(along) <= 2L) "fit" else "effects"
+  } else if (count == 0L || (is.null(fit$blueprint$sample) && is.null(data))) {
+    "weights"
+  } else if (count == 2L && fit$task == "classification") {
+    "fit"
+  } else {
+    "effects"
+  }
+}
+
+check_panels <- function(fit, which) {
   # Why each panel cannot be drawn.
   obstacles <- list(
-    fit = if (!has_features) "the predictors: pass them as `data`",
-    residuals = if (length(fit$machines) > 1L) "a regression or two classes",
+    effects = NULL, fit = NULL, importance = NULL,
+    reliability = if (is.null(fit$calibration)) "a classifier with `probability = TRUE`",
+    residuals = if (length(fit$levels) > 2L) "a regression or two classes",
     weights = NULL,
     bias = if (is.null(fit$bias)) "a fit with `downweight = bias_term()`",
     objective = NULL
   )
-  if (is.null(which)) {
-    objective <- total_objective(fit)
-    dull <- c(
-      if (length(fit$machines) == 1L && all(kept_weights(fit) == 1)) "weights",
-      if (diff(range(objective)) <= 1e-4 * max(objective)) "objective"
-    )
-    return(setdiff(names(Filter(is.null, obstacles)), dull))
-  }
   for (panel in as.list(which)) {
     obstacle <- obstacles[[check_choice(panel, names(obstacles), "which")]]
     if (!is.null(obstacle)) stop_sturdy("argument", "The {.val {panel}} plot needs {obstacle}.")
@@ -76,25 +95,28 @@ choose_panels <- function(fit, which, has_features) {
 }
 
 plot_residuals <- function(fit, ...) {
+  residuals <- training_residuals(fit)
+  withr::local_par(mar = margins_for(residuals))
   if (fit$task == "regression") {
-    labels <- list(xlab = "Fitted value", ylab = "Residual", type = "n")
-    draw_plot(fit$fitted, training_residuals(fit), labels, ...)
-    draw_rows(fit, fit$fitted, training_residuals(fit))
+    labels <- list(xlab = paste("Fitted", fit$blueprint$response), ylab = "Residual")
+    draw_frame(fit$fitted, residuals, labels, ...)
+    draw_rows(fit, fit$fitted, residuals, is_outlier(fit))
   } else {
     plot_by_row(fit, fit$decision * (2 * as.integer(fit$y) - 3), "Margin, y f(x)", list(), ...)
   }
   graphics::abline(h = 0, lty = 3)
 }
 
-plot_by_row <- function(fit, values, label, defaults, ..., aside = is_set_aside(fit)) {
-  draw_plot(fit$rows, values, c(defaults, list(xlab = "Row", ylab = label, type = "n")), ...)
+plot_by_row <- function(fit, values, label, defaults, ..., aside = is_outlier(fit)) {
+  draw_frame(fit$rows, values, c(defaults, list(xlab = "Row", ylab = label)), ...)
   draw_rows(fit, fit$rows, values, aside)
 }
 
 plot_objective <- function(fit, ...) {
   total <- total_objective(fit)
-  labels <- list(type = "o", pch = 20, xlab = "Step", ylab = "Objective")
-  draw_plot(seq_along(total), total, labels, ...)
+  withr::local_par(mar = margins_for(total))
+  draw_frame(seq_along(total), total, list(xlab = "Step", ylab = "Objective"), ...)
+  graphics::lines(seq_along(total), total, "o", pch = 20, col = ink$model)
 }
 
 # The machines of several classes add up, each staying at its last value.
@@ -104,15 +126,46 @@ total_objective <- function(fit) {
   Reduce(`+`, lapply(traces, function(trace) trace[pmin(steps, length(trace))]))
 }
 
-# Dots for the rows that the fit kept and crosses for the others, coloured by class.
-draw_rows <- function(fit, x, y, aside = is_set_aside(fit)) {
-  colours <- if (fit$task == "regression") {
-    c("grey45", "#D55E00")[aside + 1L]
+# Dots for ordinary rows and crosses for those `aside`, coloured by class, with their legend.
+draw_rows <- function(fit, x, y, aside, classes = fit$y) {
+  if (fit$task == "regression") {
+    draw_dots(x, y, aside)
+    key <- list(labels = "Row", col = ink$rows, cross = ink$outlier)
   } else {
-    class_colours(fit$levels)[fit$y]
+    colours <- class_colours(fit$levels)
+    draw_dots(x, y, aside, colours[classes])
+    key <- list(labels = fit$levels, col = colours, cross = "black")
   }
-  graphics::points(x[!aside], y[!aside], pch = 20, cex = 0.8, col = colours[!aside])
-  graphics::points(x[aside], y[aside], pch = 4, lwd = 2, col = colours[aside])
+  marks <- c(rep(16, length(key$labels)), 4)
+  draw_legend(c(key$labels, if (any(aside)) "Outlier"), col = c(key$col, key$cross), pch = marks)
 }
 
-class_colours <- function(levels) grDevices::hcl.colors(length(levels), "Dark 3")
+plot_reliability <- function(fit, ...) {
+  groups <- reliability_groups(held_out_values(fit))
+  target <- if (length(fit$levels) == 2L) fit$levels[2L] else "the likeliest class"
+  limits <- range(groups[c("probability", "lower", "upper")])
+  labels <- list(xlab = paste("Held-out probability of", target), ylab = "Observed rate")
+  draw_frame(limits, limits, labels, ...)
+  graphics::abline(0, 1, lty = 2, col = "grey40")
+  graphics::segments(groups$probability, groups$lower, y1 = groups$upper, col = ink$model)
+  graphics::points(groups$probability, groups$rate, pch = 19, col = ink$model)
+  draw_legend(
+    c("Rate, 95% interval", "Ideal"), col = c(ink$model, "grey40"), lty = 1:2, pch = c(19, NA)
+  )
+}
+
+# Ten groups of rows by their probability, each with its observed rate and Jeffreys' interval.
+reliability_groups <- function(held) {
+  count <- length(held$y)
+  class <- if (nlevels(held$y) == 2L) rep(2L, count) else max.col(held$probabilities, "first")
+  probability <- held$probabilities[cbind(seq_len(count), class)]
+  group <- ceiling(10 * rank(probability, ties.method = "max") / count)
+  sums <- rowsum(held$weights * cbind(1, probability, as.integer(held$y) == class), group)
+  size <- sums[, 1L]^2 / rowsum(held$weights^2, group)[, 1L]
+  rate <- sums[, 3L] / sums[, 1L]
+  end <- function(tail) stats::qbeta(tail, size * rate + 0.5, size * (1 - rate) + 0.5)
+  data.frame(
+    probability = sums[, 2L] / sums[, 1L], rate = rate,
+    lower = pmin(end(0.025), rate), upper = pmax(end(0.975), rate)
+  )
+}

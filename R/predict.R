@@ -1,14 +1,18 @@
 #' Predict from a support vector machine
 #'
-#' Columns are matched by name and factor levels by label. A row with `NA`, or with a level that the
-#' fit never saw, gives `NA`, so there is always one result per row.
+#' Columns are matched by name and factor levels by label, and there is always one result per row.
+#' A row with `NA` gives `NA`, unless the fit used `na.action = na.pass`. A level that the fit never
+#' saw gives a warning, and the average of the row's predictions at the known levels.
 #'
 #' @param object A fit from [sturdy_svm()].
 #' @param newdata A data frame, matrix or sparse `Matrix` with the fit's predictors. For a
 #'   precomputed kernel, the kernel between the new rows and all the rows given to the fit. If
 #'   missing, the fitted values are returned.
 #' @param type `"response"` for numbers in the response's units or classes, `"decision"` for a
-#'   classifier's decision values, or `"prob"` for a fit with `probability = TRUE`.
+#'   classifier's decision values, or `"prob"` for a fit with `probability = TRUE`. For a
+#'   classifier, `"class"` is the same as `"response"`.
+#' @param threshold `NULL`, or a number from 0 to 1. With two classes and probabilities, a row is
+#'   put in the second class if its probability of that class is at least this.
 #' @param threads A whole number, or `NULL` for what [parallelly::availableCores()] allows.
 #' @param ... Must be empty.
 #' @return A numeric vector or a factor with one value per row. A positive decision value means the
@@ -20,11 +24,16 @@
 #' predict(fit, iris[c(1, 51, 101), ])
 #' predict(fit, iris[c(1, 51, 101), ], type = "decision")
 #' @export
-predict.sturdy_svm <- function(object, newdata, type = "response", ..., threads = NULL) {
+predict.sturdy_svm <- function(object, newdata, type = "response", ..., threshold = NULL,
+                               threads = NULL) {
   object <- check_format(object)
   check_dots_empty(..., known = names(formals()), aliases = predict_aliases)
-  type <- check_choice(type, c("response", "decision", "prob"))
-  if (type == "prob") check_calibrated(object)
+  type <- check_prediction_type(type, object)
+  if (!is.null(threshold)) {
+    threshold <- check_threshold(threshold, type, object)
+    probabilities <- predict.sturdy_svm(object, newdata, "prob", threads = threads)
+    return(classes_at(probabilities, threshold))
+  }
   if (missing(newdata)) {
     return(fitted_values(object, type))
   }
@@ -39,7 +48,39 @@ predict.sturdy_svm <- function(object, newdata, type = "response", ..., threads 
   name_rows(restore_rows(values, new$usable), new$row_names)
 }
 
+# "response", "decision" or "prob".
+check_prediction_type <- function(type, fit) {
+  check_choice(type, c("response", if (fit$task == "classification") "class", "decision", "prob"))
+  if (type == "prob") check_calibrated(fit)
+  if (type == "class") "response" else type
+}
+
+check_threshold <- function(threshold, type, fit) {
+  threshold <- check_number(threshold, 0, 1)
+  if (length(fit$levels) != 2L || type != "response") {
+    stop_sturdy("argument", c(
+      "{.arg threshold} chooses between two classes, so it needs a fit of two classes and
+       {.code type = \"class\"}.",
+      i = "Leave it out."
+    ))
+  }
+  if (is.null(fit$calibration)) {
+    stop_sturdy("argument", c(
+      "{.arg threshold} is a probability, and this fit has none.",
+      i = "Fit again with {.code probability = TRUE}."
+    ))
+  }
+  threshold
+}
+
+# The second of two classes where its probability is at least `threshold`, and otherwise the first.
+classes_at <- function(probabilities, threshold) {
+  codes <- 1L + (probabilities[, 2L] >= threshold)
+  name_rows(new_factor(codes, colnames(probabilities)), rownames(probabilities))
+}
+
 predict_aliases <- c(
+  cutoff = "threshold",
   data = "newdata", new_data = "newdata", newx = "newdata",
   decision.values = "type = \"decision\"", probability = "type = \"prob\""
 )

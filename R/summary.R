@@ -14,7 +14,7 @@ summary.sturdy_svm <- function(object, ...) {
   parts <- list(
     fit = object,
     left_out = length(object$na_action),
-    set_aside = sum(is_set_aside(object)),
+    set_aside = sum(is_outlier(object)),
     iterations = sum(vapply(object$machines, `[[`, 0, "iterations")),
     gap = largest_gap(object)
   )

@@ -46,7 +46,7 @@ glance.sturdy_svm <- function(x, ...) {
   regression <- x$task == "regression"
   as_tidy_frame(
     task = x$task, loss = format(x$loss), kernel = format(x$kernel), cost = x$cost,
-    support = length(x$support), set_aside = sum(is_set_aside(x)),
+    support = length(x$support), set_aside = sum(is_outlier(x)),
     mae = if (regression) mean_error(1), rmse = if (regression) sqrt(mean_error(2)),
     error_rate = if (!regression) mean_error(1), converged = x$converged, nobs = nobs(x)
   )
@@ -65,7 +65,8 @@ augment.sturdy_svm <- function(x, data = NULL, newdata = NULL, ...) {
     return(augment_newdata(x, newdata))
   }
   probabilities <- predict(x, newdata, "prob")
-  augment_newdata(x, newdata, most_probable(probabilities), probability_columns(probabilities))
+  classes <- most_probable(probabilities, x$class_weights)
+  augment_newdata(x, newdata, classes, probability_columns(probabilities))
 }
 
 probability_columns <- function(probabilities) {

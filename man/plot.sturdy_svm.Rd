@@ -9,13 +9,15 @@
 \arguments{
 \item{x}{A fit from \code{\link[=sturdy_svm]{sturdy_svm()}}.}
 
-\item{data}{The predictors that the model was fitted to, all rows of them. A fit with one or two
-features needs none.}
+\item{data}{The data that the model was fitted to, to draw all its rows. \code{NULL} draws the sample
+of up to 500 that the fit keeps.}
 
-\item{which}{Names from the table. \code{NULL} draws each that has something to show.}
+\item{which}{Names from the table. \code{"effects"} and \code{"fit"} take a page each, and the others share
+one. \code{NULL} is \code{"effects"}, but \code{"fit"} if \code{along} is given or a classifier has two variables,
+and \code{"weights"} for a precomputed kernel.}
 
-\item{along}{The names of one or two features, for \code{"fit"}. \code{NULL} takes the first two, or the
-first alone for a regression on more than two.}
+\item{along}{The names of the variables to draw, at most two for \code{"fit"}. \code{NULL} takes the most
+important.}
 
 \item{...}{Graphical parameters, such as \code{ylim} or \code{main}.}
 }
@@ -23,12 +25,16 @@ first alone for a regression on more than two.}
 \code{x}, invisibly.
 }
 \description{
-Draws the fit and its diagnostics. Crosses mark the rows that \code{\link[=outliers]{outliers()}} lists.
+By default, draws the effects of the six most important variables. Crosses mark the rows that
+\code{\link[=outliers]{outliers()}} lists, and one that is off the scale is drawn on its edge.
 }
 \details{
 \tabular{lll}{
    \code{which} \tab Shows \tab Needs \cr
-   \code{"fit"} \tab the fitted curve, or the regions of the classes \tab one or two features, or \code{data} \cr
+   \code{"effects"} \tab \code{\link[=partial_effects]{partial_effects()}}, in regression with each row's residual added \tab  \cr
+   \code{"fit"} \tab the contours or the regions of the classes over two numbers \tab  \cr
+   \code{"importance"} \tab \code{\link[=var_imp]{var_imp()}} \tab  \cr
+   \code{"reliability"} \tab the observed rate against the held-out probability \tab probabilities \cr
    \code{"residuals"} \tab residuals against fitted values, or margins by row \tab at most two classes \cr
    \code{"weights"} \tab the share of its weight that each row kept \tab  \cr
    \code{"bias"} \tab the bias-term scores, with crosses for flagged rows \tab \code{downweight} \cr
@@ -36,9 +42,13 @@ Draws the fit and its diagnostics. Crosses mark the rows that \code{\link[=outli
 }
 
 
-With more features than \code{along} names, \code{"fit"} is a slice: the others are held at their medians.
-The objective is recorded once the scale of the response has settled, which in a robust
-regression leaves few steps.
+With more than two variables, \code{"fit"} is a slice, in which the others are held at their median or
+their commonest level. The rows do not lie in the slice, so they are not drawn. For one variable
+or a factor, \code{"fit"} draws the effects.
+
+\code{"reliability"} sorts the rows into ten groups by their probability of the second class, or with
+more classes of the likeliest one. Honest probabilities follow the diagonal, within about the
+95\% intervals that are drawn.
 }
 \examples{
 set.seed(1)
@@ -46,6 +56,8 @@ sine <- simulate_curve(200, noise_sd = 0.2)
 sine$y <- add_outliers(sine$y, 0.05, size = c(3, 6))
 plot(sturdy_svm(y ~ x, sine))
 
-flowers <- sturdy_svm(Species ~ ., iris)
-plot(flowers, iris, which = "fit", along = c("Petal.Length", "Petal.Width"))
+flowers <- sturdy_svm(Species ~ ., iris, probability = TRUE)
+plot(flowers)
+plot(flowers, along = c("Petal.Length", "Petal.Width"))
+plot(flowers, which = c("importance", "reliability"))
 }

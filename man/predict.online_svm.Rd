@@ -13,7 +13,8 @@
 the \link[=fitted.online_svm]{fitted values} are returned.}
 
 \item{type}{\code{"response"} for numbers in the response's units or classes, \code{"decision"} for a
-classifier's decision values, or \code{"prob"} for a fit with \code{probability = TRUE}.}
+classifier's decision values, or \code{"prob"} for a fit with \code{probability = TRUE}. For a
+classifier, \code{"class"} is the same as \code{"response"}.}
 
 \item{...}{Must be empty.}
 

@@ -4,7 +4,14 @@
 \alias{predict.sturdy_svm}
 \title{Predict from a support vector machine}
 \usage{
-\method{predict}{sturdy_svm}(object, newdata, type = "response", ..., threads = NULL)
+\method{predict}{sturdy_svm}(
+  object,
+  newdata,
+  type = "response",
+  ...,
+  threshold = NULL,
+  threads = NULL
+)
 }
 \arguments{
 \item{object}{A fit from \code{\link[=sturdy_svm]{sturdy_svm()}}.}
@@ -14,9 +21,13 @@ precomputed kernel, the kernel between the new rows and all the rows given to th
 missing, the fitted values are returned.}
 
 \item{type}{\code{"response"} for numbers in the response's units or classes, \code{"decision"} for a
-classifier's decision values, or \code{"prob"} for a fit with \code{probability = TRUE}.}
+classifier's decision values, or \code{"prob"} for a fit with \code{probability = TRUE}. For a
+classifier, \code{"class"} is the same as \code{"response"}.}
 
 \item{...}{Must be empty.}
+
+\item{threshold}{\code{NULL}, or a number from 0 to 1. With two classes and probabilities, a row is
+put in the second class if its probability of that class is at least this.}
 
 \item{threads}{A whole number, or \code{NULL} for what \code{\link[parallelly:availableCores]{parallelly::availableCores()}} allows.}
 }
@@ -27,8 +38,9 @@ each pair, named \code{"first/second"}. Probabilities are a matrix with a column
 the order of the levels.
 }
 \description{
-Columns are matched by name and factor levels by label. A row with \code{NA}, or with a level that the
-fit never saw, gives \code{NA}, so there is always one result per row.
+Columns are matched by name and factor levels by label, and there is always one result per row.
+A row with \code{NA} gives \code{NA}, unless the fit used \code{na.action = na.pass}. A level that the fit never
+saw gives a warning, and the average of the row's predictions at the known levels.
 }
 \examples{
 fit <- sturdy_svm(Species ~ ., iris)
