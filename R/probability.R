@@ -4,16 +4,24 @@
 # each of its machines.
 calibrate <- function(fit, design, spec) {
   fit$held_out <- fit$held_out %||% cross_validated_decisions(design, spec, fit)
-  rows <- fit$held_out$rows
-  sigmoids <- native_fit_sigmoids(
-    fit$held_out$decision, as.integer(design$y)[rows] - 1L, nlevels(design$y),
-    case_weights(design)[rows], spec$threads
-  )
-  dimnames(sigmoids) <- list(c("slope", "offset", "floor"), colnames(class_pairs(fit$levels)))
-  fit$calibration <- sigmoids
-  weights <- design_class_weights(design, spec$class_weights)
-  fit$class_weights <- weights[match(fit$levels, design$y)]
+  fit$calibration <- fit_sigmoids(fit$held_out$decision, fit$held_out$rows, design, spec$threads)
+  fit$class_weights <- level_weights(design, spec$class_weights)
   fit
+}
+
+# `decisions` has a row for each of the design's `rows`.
+fit_sigmoids <- function(decisions, rows, design, threads) {
+  sigmoids <- native_fit_sigmoids(
+    decisions, as.integer(design$y)[rows] - 1L, nlevels(design$y), case_weights(design)[rows],
+    threads
+  )
+  dimnames(sigmoids) <- list(c("slope", "offset", "floor"), colnames(class_pairs(levels(design$y))))
+  sigmoids
+}
+
+# A weight for each class, or NULL.
+level_weights <- function(design, class_weights) {
+  design_class_weights(design, class_weights)[match(levels(design$y), design$y)]
 }
 
 probabilities_of <- function(fit, decisions, threads = 1L) {

@@ -19,7 +19,8 @@ search_bayes <- function(study, grid, rounds) {
     scores <- score(points)
     tick(amount = nrow(points))
     while (nrow(points) < rounds) {
-      point <- next_point(points, candidate_errors(scores, study), axes)
+      errors <- candidate_errors(scores, study)
+      point <- next_point(points, replace(errors, is.na(errors), max(errors, na.rm = TRUE)), axes)
       if (is.null(point)) break
       points <- rbind(points, point)
       scores <- stack_scores(scores, score(point))

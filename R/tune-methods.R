@@ -21,7 +21,7 @@
 summary.sturdy_tuning <- function(object, ..., top = 5) {
   object <- check_format(object)
   check_dots_empty(..., known = "top")
-  ranking <- order(metric_sign(object$metric) * object$results[[object$metric]])
+  ranking <- order(metric_sign(object$metric) * object$results[[object$metric]], na.last = NA)
   leaders <- object$results[utils::head(ranking, check_count(top)), ]
   structure(list(tuning = object, leaders = leaders), class = "summary.sturdy_tuning")
 }
@@ -43,18 +43,22 @@ print.sturdy_tuning <- function(x, ...) {
   x <- check_format(x)
   best <- x$results[x$chosen, ]
   edges <- parameters_at_edge(x)
+  dropped <- sum(is.na(x$results[[x$metric]]))
   cat("Tuned support vector machine for ", x$fit$task, "\n", sep = "")
   print_fields(
     Search = toString(c(
       c(grid = "grid", bayes = "Bayesian")[[x$search]], count_of(nrow(x$results), "candidate"),
+      if (dropped > 0L) paste(dropped, "dropped early"),
       count_of(length(x$folds), paste(x$fold_kind, "fold"))
     )),
     Best = toString(paste(names(x$best), "=", signif(x$best, 3L))),
     Score = paste0(
       x$metric, " ", signif(best[[x$metric]], 4L),
       if (!is.na(best$std_error)) paste0(", standard error ", signif(best$std_error, 2L)),
-      if (x$metric == "capped_rmse") paste0(", cap ", signif(x$cap, 3L))
+      if (x$metric == "capped_rmse") paste0(", cap ", signif(x$cap, 3L)),
+      if (x$metric == "f1" && length(x$rare_class) > 0L) paste0(", for ", x$rare_class)
     ),
+    Constant = if (!is.null(x$constant)) paste(signif(x$constant, 4L), "without any predictor"),
     Loss = format(x$fit$loss),
     Kernel = format(x$fit$kernel),
     Unconverged = if (!all(x$results$converged)) count_of(sum(!x$results$converged), "candidate"),

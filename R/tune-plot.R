@@ -2,8 +2,10 @@
 #'
 #' For two parameters the plot is a heat map, or after a Bayesian search a map of the candidates
 #' tried. For one it is a curve with a bar of one standard error either way. Each place shows the
-#' best score over any other parameters, and a cross marks the best of all. Colours go by rank, so
-#' that they tell the good candidates apart.
+#' best score over any other parameters, and a cross marks the best of all. Colours are in
+#' proportion to the score. Their range leaves out the worst quarter of the candidates, but spans at
+#' least four standard errors, so that chance differences look small. On a map, a dot marks each
+#' candidate within one standard error of the best, and grey those that were not scored.
 #'
 #' @param x A result of [tune_svm()].
 #' @param parameters The names of one or two tuned parameters. `NULL` takes the first two that vary.
@@ -33,7 +35,10 @@ plot.sturdy_tuning <- function(x, parameters = NULL, metric = x$metric, ...) {
       spread = if (metric == x$metric) shown$std_error, labels = c(parameters, metric), ...
     )
   } else {
-    draw_score_map(shown[parameters], shown[[metric]], metric, tiled = x$search == "grid", ...)
+    draw_score_map(shown[parameters], shown[[metric]], metric,
+      spread = if (metric == x$metric) shown$std_error[1L],
+      ticks = if (x$search == "grid") lapply(x$results[parameters], distinct), ...
+    )
   }
   invisible(shown)
 }
@@ -51,17 +56,20 @@ draw_score_curve <- function(values, scores, spread, labels, ...) {
   mark_best(values[1L], scores[1L])
 }
 
-draw_score_map <- function(values, scores, metric, tiled, ...) {
-  palette <- grDevices::hcl.colors(100L, "viridis", rev = TRUE)
-  ranks <- match(scores, scores)
-  colours <- palette[1 + round(99 * (ranks - 1) / max(1, ranks - 1))]
-  withr::local_par(mar = c(4.1, 5.1, 3.1, 7.1))
+# With `ticks`, the values of each parameter, the map is tiled.
+draw_score_map <- function(values, scores, metric, spread, ticks, ...) {
+  gaps <- abs(scores - scores[1L])
+  span <- max(stats::quantile(gaps, 0.75), 4 * spread, .Machine$double.xmin, na.rm = TRUE)
+  palette <- grDevices::hcl.colors(101L, "viridis", rev = TRUE)
+  colour_at <- function(gaps) palette[1 + round(100 * pmin(gaps / span, 1))]
+  colours <- colour_at(gaps)
+  withr::local_par(mar = c(4.1, 5.1, 3.1, 8.1))
   frame <- list(type = "n", xlab = names(values)[1L], ylab = "", las = 1)
-  if (tiled) {
-    ticks <- lapply(values, distinct)
+  if (!is.null(ticks)) {
     places <- Map(match, values, ticks)
     frame <- c(frame, xaxt = "n", yaxt = "n", xaxs = "i", yaxs = "i")
     draw_plot(c(0.5, length(ticks[[1L]]) + 0.5), c(0.5, length(ticks[[2L]]) + 0.5), frame, ...)
+    graphics::rect(0.5, 0.5, length(ticks[[1L]]) + 0.5, length(ticks[[2L]]) + 0.5, col = "grey90")
     graphics::rect(
       places[[1L]] - 0.5, places[[2L]] - 0.5, places[[1L]] + 0.5, places[[2L]] + 0.5,
       col = colours, border = "white"
@@ -76,11 +84,18 @@ draw_score_map <- function(values, scores, metric, tiled, ...) {
     graphics::points(rev(values[[1L]]), rev(values[[2L]]), pch = 21, cex = 2.2, bg = rev(colours))
   }
   graphics::title(ylab = list(...)[["ylab"]] %||% names(values)[2L], line = 4)
+  close <- which(gaps <= spread)[-1L]
+  graphics::points(places[[1L]][close], places[[2L]][close], pch = 20)
   mark_best(places[[1L]][1L], places[[2L]][1L])
-  keys <- unique(ranks[round(seq(1, length(scores), length.out = 6L))])
+  keys <- span * (0:4) / 4
+  labels <- format(scores[1L] + metric_sign(metric) * keys, digits = 3L)
+  if (max(gaps) > span) labels[5L] <- paste(labels[5L], "or worse")
+  dropped <- prod(lengths(ticks)) > length(scores) && !is.null(ticks)
   graphics::legend(
-    graphics::grconvertX(1.01, "npc"), graphics::grconvertY(1, "npc"), signif(scores[keys], 4L),
-    fill = colours[keys], title = metric, bty = "n", xpd = TRUE, cex = 0.85
+    graphics::grconvertX(1.01, "npc"), graphics::grconvertY(1, "npc"),
+    c(labels, if (dropped) "not scored"),
+    fill = c(colour_at(keys), if (dropped) "grey90"), title = metric,
+    bty = "n", xpd = TRUE, cex = 0.85
   )
 }
 

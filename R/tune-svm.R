@@ -11,10 +11,14 @@
 #'
 #' Candidates that differ only in cost share their kernel. Under a convex loss each starts from the
 #' one before. Under a robust loss each starts afresh, so that it finds the same local minimum as
-#' [sturdy_svm()] would. With `probability = TRUE`, only the final model is calibrated.
+#' [sturdy_svm()] would.
 #'
-#' `search = "grid"` tries every candidate. Of equally good ones, the first wins: the one with the
-#' smallest values, or the earliest row of a data frame.
+#' `search = "grid"` scores every candidate of a `grid` that you give on every fold. Of equally good
+#' ones, the first wins: the one with the smallest values, or the earliest row of a data frame.
+#'
+#' The default grid is first screened on one fold, if that validates at least 200 rows and 20 of
+#' each class. For each `gamma` the cost rises until the score worsens, and the ten best candidates
+#' go on to all the folds. The others are dropped, and their scores are `NA`.
 #'
 #' `search = "bayes"` tries up to `rounds` candidates between the smallest and largest value that
 #' `grid` lists for each parameter, so `c(low, high)` is enough. It starts with a Latin hypercube,
@@ -32,10 +36,20 @@
 #' | `"rmse"`, `"mae"` | The root mean squared error and the mean absolute error. |
 #' | `"error_pos"`, `"error_neg"` | The MAE of the rows at or above, and below, their prediction. |
 #' | `"pinball"` | The quantile loss. Only for [loss_quantile()], and the default there. |
-#' | `"accuracy"` | The share of rows classified correctly. Default in classification. |
-#' | `"balanced_accuracy"` | Its mean over classes. Default if `class_weights` is `"balanced"`. |
-#' | `"f1"` | F1 for the second level, or its mean over more than two classes. |
+#' | `"brier"` | Half the sum of the probabilities' squared errors. Default in classification. |
+#' | `"log_loss"` | Minus the logarithm of the probability of the observed class. |
+#' | `"accuracy"` | The share of rows classified correctly. |
+#' | `"balanced_accuracy"` | Its mean over classes. |
+#' | `"f1"` | F1 for the rarer of two classes, or its mean over more than two. |
 #' | `"auc"` | The area under the ROC curve, or its mean over the pairs of classes. |
+#'
+#' With a rare class, a model that ignores the predictors has a high accuracy, so accuracy is not
+#' the default. The result prints that model's score beside the best one.
+#'
+#' The probabilities of a candidate come from sigmoids fitted to its decision values on all the
+#' validation rows. When `"brier"` or `"log_loss"` decides, `probability` is `TRUE` unless you set
+#' it, so the final model is calibrated on the same folds and predicts the most probable class. With
+#' `probability = FALSE` or `class_weights = "balanced"`, the default is `"balanced_accuracy"`.
 #'
 #' Validation rows are as dirty as training rows, and their outliers would decide a plain RMSE.
 #' The cap is the same for all candidates: 2.5 standard deviations of the responses that a fit
@@ -45,7 +59,7 @@
 #' A fold that leaves a metric undefined, such as the AUC of one class, does not count towards it.
 #'
 #' @section Threads, clusters and progress:
-#' Folds run on your [future::plan()], and its workers share `threads` between them. After
+#' If you have set a [future::plan()], folds run on its workers, which share `threads`. After
 #' [set.seed()], the result is the same on any plan and any number of threads.
 #'
 #' An interactive session shows a progress bar after two seconds. Turn it on or off with
@@ -58,7 +72,8 @@
 #'   frame with a row for each candidate. The names are `cost`, `rank` and the arguments of the
 #'   kernel, the loss and [bias_term()]. `NULL` is the default grid.
 #' @param folds One of:
-#'   * a whole number of random folds, stratified by class or by the deciles of the response;
+#'   * a whole number of random folds, stratified by class or by the deciles of the response.
+#'     Exact copies of a row, as upsampling makes, share its fold;
 #'   * [folds_by_group()] or [folds_by_time()];
 #'   * a vector with the fold of each row;
 #'   * a list with, for each fold, the numbers of its validation rows, or `list(train =, test =)`.
@@ -75,6 +90,7 @@
 #'     \item{`fold_scores`}{The deciding metric, as a matrix of candidates by folds.}
 #'     \item{`folds`}{For each fold, the positions of its validation rows in the data.}
 #'     \item{`metric`, `cap`}{The deciding metric, and the cap of `"capped_rmse"`.}
+#'     \item{`constant`}{The deciding metric of a model that ignores the predictors.}
 #'   }
 #'   The best of many scores is a little optimistic. Judge the final model on other rows.
 #' @examples
@@ -131,7 +147,10 @@ tuning_spec <- function(...) {
     known = c(svm_options(), names(formals(tune_svm.default))),
     aliases = c(tuning_aliases, svm_aliases)
   )
-  svm_spec(...)
+  spec <- svm_spec(...)
+  # Left open, it follows the metric.
+  spec$probability <- given[["probability"]]
+  spec
 }
 
 tune_design <- function(design, spec, grid, folds, metric, search, rounds, call) {
@@ -140,39 +159,43 @@ tune_design <- function(design, spec, grid, folds, metric, search, rounds, call)
   design <- with_task(design, spec$loss, spec$task)
   spec$loss <- spec$loss %||% default_loss(design$task)
   given_grid <- !is.null(grid)
+  if (is.null(spec$cost) && !"cost" %in% names(grid)) design <- with_relative_weights(design)
   grid <- check_grid(grid %||% default_grid(spec, design), spec)
   folds <- resolve_folds(folds, design)
   # What is judged before the search goes by the largest rank that it will try.
   largest <- set_parameters(spec, lapply(grid[names(grid) == "rank"], max))
   count <- if (search == "bayes") rounds else nrow(grid_candidates(grid))
-  announce_long_fit(design, largest, fits = count * length(folds$splits))
-  study <- list(
-    design = design, spec = spec, splits = folds$splits,
-    scoring = resolve_scoring(metric, design, largest, names(grid))
-  )
-  trials <- if (search == "grid") search_grid(study, grid) else search_bayes(study, grid, rounds)
+  screen <- search == "grid" && !given_grid && can_screen(count, design$y, folds$splits)
+  fits <- if (screen) count + finalists * length(folds$splits) else count * length(folds$splits)
+  announce_long_fit(design, largest, fits)
+  scoring <- resolve_scoring(metric, design, largest, names(grid))
+  spec$probability <- spec$probability %||% (scoring$metric %in% probability_metrics)
+  study <- list(design = design, spec = spec, splits = folds$splits, scoring = scoring)
+  trials <- if (search == "bayes") {
+    search_bayes(study, grid, rounds)
+  } else {
+    search_grid(study, grid, screen)
+  }
   results <- tabulate_trials(trials, study)
   chosen <- which.min(candidate_errors(trials$scores, study))
   # The default grid reaches past what is sensible on purpose, so print() is enough for its losers.
   if (given_grid || !results$converged[chosen]) warn_unconverged_candidates(results$converged)
   best <- lapply(trials$candidates, `[`, chosen)
   call <- light_call(call, "tune_svm")
+  # Calibration must keep to the groups or the order in time that the folds do.
+  spec$splits <- folds$splits
   structure(
     list(
       format = fit_format, fit = fit_machine(design, set_parameters(spec, best), call),
       best = unlist(best), chosen = chosen, results = results,
       fold_scores = split_scores(study$scoring$metric, trials$scores),
       folds = lapply(folds$splits, function(split) design$rows[split$test]),
-      fold_kind = folds$kind, metric = study$scoring$metric, cap = study$scoring$cap,
+      fold_kind = folds$kind, metric = scoring$metric, cap = scoring$cap,
+      constant = constant_score(study), rare_class = levels(design$y)[scoring$rare],
       search = search, call = call
     ),
     class = "sturdy_tuning"
   )
-}
-
-search_grid <- function(study, grid) {
-  candidates <- grid_candidates(grid)
-  list(candidates = candidates, scores = cross_validate(study, candidates))
 }
 
 tabulate_trials <- function(trials, study) {
@@ -182,7 +205,8 @@ tabulate_trials <- function(trials, study) {
   data.frame(
     trials$candidates, lapply(metrics, pool_scores, scores, study),
     std_error = apply(deciding, 1L, stats::sd, na.rm = TRUE) / sqrt(rowSums(!is.na(deciding))),
-    converged = rowSums(split_scores("converged", scores) == 0) == 0, row.names = NULL
+    converged = rowSums(split_scores("converged", scores) == 0, na.rm = TRUE) == 0,
+    row.names = NULL
   )
 }
 

@@ -4,19 +4,33 @@
 # An array of candidates by scores by splits. The scores are the metrics and `converged`.
 cross_validate <- function(study, candidates) {
   paths <- cost_paths(candidates, study$spec)
+  # All the held-out values of a path are kept until it is scored, so many paths go in waves.
+  tested <- sum(lengths(lapply(study$splits, `[[`, "test")))
+  bytes <- 8 * tested * (1 + choose(nlevels(study$design$y), 2L)) * nrow(candidates) / length(paths)
+  waves <- split(paths, (seq_along(paths) - 1L) %/% max(1, 5e8 %/% bytes))
+  scores <- unlist(lapply(unname(waves), score_paths, study), recursive = FALSE)
+  positions <- unlist(lapply(paths, `[[`, "positions"))
+  stack_candidates(scores[order(positions)])
+}
+
+stack_candidates <- function(scores) {
+  first <- scores[[1L]]
+  stacked <- array(unlist(scores), c(dim(first), length(scores)), list(rownames(first), NULL, NULL))
+  aperm(stacked, c(3L, 1L, 2L))
+}
+
+# For each cost of each path, a matrix of scores by splits.
+score_paths <- function(paths, study) {
   runs <- expand.grid(path = rev(seq_along(paths)), split = seq_along(study$splits))
-  size <- batch_size(study, nrow(runs), nrow(candidates) / length(paths))
+  costs <- lengths(lapply(paths, `[[`, "positions"))
+  size <- batch_size(study, nrow(runs), mean(costs))
   batches <- unname(split(runs, (seq_len(nrow(runs)) - 1L) %/% size))
-  results <- map_jobs(batches, score_runs, study, paths, threads = study$spec$threads)
-  results <- unlist(results, recursive = FALSE)
-  columns <- colnames(results[[1L]])
-  scores <- array(
-    NA_real_, c(nrow(candidates), length(columns), length(study$splits)), list(NULL, columns, NULL)
-  )
-  for (r in seq_along(results)) {
-    scores[paths[[runs$path[r]]]$positions, , runs$split[r]] <- results[[r]]
+  results <- map_jobs(batches, predict_runs, study, paths, threads = study$spec$threads)
+  by_path <- split(unlist(results, recursive = FALSE), runs$path)
+  score_costs <- function(by_split, count) {
+    lapply(seq_len(count), function(k) score_candidate(lapply(by_split, `[[`, k), study))
   }
-  scores
+  unlist(Map(score_costs, unname(by_path), costs), recursive = FALSE)
 }
 
 # The runs of a batch train side by side, a thread each. Large runs instead take all the threads in
@@ -31,8 +45,9 @@ batch_size <- function(study, runs, costs) {
   if (affordable < threads) 1 else min(affordable, 10 * threads, max(1, runs %/% workers))
 }
 
-# For each run, a matrix of costs by scores.
-score_runs <- function(runs, study, paths, threads) {
+# For each run and each of its costs, the predictions for the validation rows: their `values`, which
+# count the design's levels in classification, the `decisions` of all pairs, and `converged`.
+predict_runs <- function(runs, study, paths, threads) {
   used <- unique(runs$split)
   folds <- lapply(study$splits[used], fold_designs, study$design)[match(runs$split, used)]
   specs <- Map(fold_spec, paths[runs$path], folds, threads)
@@ -40,14 +55,13 @@ score_runs <- function(runs, study, paths, threads) {
   tasks <- results <- vector("list", nrow(runs))
   tasks[trainable] <- Map(training_task, lapply(folds, `[[`, "train")[trainable], specs[trainable])
   results[trainable] <- run_training(tasks[trainable], threads)
+  classes <- levels(study$design$y)
   lapply(seq_along(folds), function(r) {
-    predictions <- if (trainable[r]) {
-      predict_path(results[[r]], tasks[[r]], folds[[r]])
+    if (trainable[r]) {
+      predict_path(results[[r]], tasks[[r]], folds[[r]], classes)
     } else {
-      predict_only_class(folds[[r]], length(specs[[r]]$cost))
+      rep(list(predict_only_class(folds[[r]], classes)), length(specs[[r]]$cost))
     }
-    scores <- score_predictions(predictions, folds[[r]]$test, study$scoring)
-    cbind(scores, converged = predictions$converged)
   })
 }
 
@@ -57,9 +71,7 @@ fold_spec <- function(path, fold, threads) {
   settle_spec(spec, fold$train)
 }
 
-# Predictions have a column of `values` for each cost, and for classes also their `levels` and a
-# matrix of `decisions` for each cost.
-predict_path <- function(results, task, fold) {
+predict_path <- function(results, task, fold, classes) {
   # As one model with the machines of every cost, the validation rows are scaled and packed once.
   machines <- lapply(results, `[[`, "machines")
   joint <- results[[1L]]
@@ -67,22 +79,23 @@ predict_path <- function(results, task, fold) {
   joint <- new_sturdy_svm(joint, task$spec$cost, fold$train, task$spec, task$scaling)
   decisions <- decide(joint, fold$test$x, task$spec$threads)
   pairs <- seq_along(machines[[1L]])
-  decisions <- lapply(seq_along(results) - 1L, function(before) {
-    decisions[, before * length(pairs) + pairs, drop = FALSE]
-  })
-  respond <- function(result, decisions) {
+  lapply(seq_along(results), function(k) {
+    result <- results[[k]]
+    own <- decisions[, (k - 1L) * length(pairs) + pairs, drop = FALSE]
     joint[c("y_center", "y_scale")] <- result[c("center", "scale")]
     joint$tie_width <- tie_width(result$decision, task$spec$control)
-    as.double(response_of(joint, decisions))
-  }
-  list(
-    values = do.call(cbind, Map(respond, results, decisions)), decisions = decisions,
-    levels = joint$levels,
-    converged = vapply(machines, function(set) all(vapply(set, `[[`, NA, "converged")), NA)
-  )
+    values <- response_of(joint, own)
+    list(
+      values = if (is.factor(values)) match(values, classes) else values,
+      decisions = if (is.factor(values)) for_all_pairs(own, fold, classes),
+      converged = all(vapply(result$machines, `[[`, NA, "converged"))
+    )
+  })
 }
 
-predict_only_class <- function(fold, costs) {
-  values <- matrix(1, nrow(fold$test$x), costs)
-  list(values = values, levels = levels(fold$train$y), converged = TRUE)
+predict_only_class <- function(fold, classes) {
+  list(
+    values = rep(match(levels(fold$train$y), classes), nrow(fold$test$x)),
+    decisions = for_all_pairs(NULL, fold, classes), converged = TRUE
+  )
 }

@@ -21,8 +21,10 @@ Invisibly, a data frame of the candidates drawn.
 \description{
 For two parameters the plot is a heat map, or after a Bayesian search a map of the candidates
 tried. For one it is a curve with a bar of one standard error either way. Each place shows the
-best score over any other parameters, and a cross marks the best of all. Colours go by rank, so
-that they tell the good candidates apart.
+best score over any other parameters, and a cross marks the best of all. Colours are in
+proportion to the score. Their range leaves out the worst quarter of the candidates, but spans at
+least four standard errors, so that chance differences look small. On a map, a dot marks each
+candidate within one standard error of the best, and grey those that were not scored.
 }
 \examples{
 set.seed(1)

@@ -53,7 +53,8 @@ kernel, the loss and \code{\link[=bias_term]{bias_term()}}. \code{NULL} is the d
 
 \item{folds}{One of:
 \itemize{
-\item a whole number of random folds, stratified by class or by the deciles of the response;
+\item a whole number of random folds, stratified by class or by the deciles of the response.
+Exact copies of a row, as upsampling makes, share its fold;
 \item \code{\link[=folds_by_group]{folds_by_group()}} or \code{\link[=folds_by_time]{folds_by_time()}};
 \item a vector with the fold of each row;
 \item a list with, for each fold, the numbers of its validation rows, or \code{list(train =, test =)}.
@@ -88,6 +89,7 @@ predict. Its elements include:
 \item{\code{fold_scores}}{The deciding metric, as a matrix of candidates by folds.}
 \item{\code{folds}}{For each fold, the positions of its validation rows in the data.}
 \item{\code{metric}, \code{cap}}{The deciding metric, and the cap of \code{"capped_rmse"}.}
+\item{\code{constant}}{The deciding metric of a model that ignores the predictors.}
 }
 The best of many scores is a little optimistic. Judge the final model on other rows.
 }
@@ -104,10 +106,14 @@ the costs \code{3^(-4:4)} alone. A \code{cost} that you set stays fixed.
 
 Candidates that differ only in cost share their kernel. Under a convex loss each starts from the
 one before. Under a robust loss each starts afresh, so that it finds the same local minimum as
-\code{\link[=sturdy_svm]{sturdy_svm()}} would. With \code{probability = TRUE}, only the final model is calibrated.
+\code{\link[=sturdy_svm]{sturdy_svm()}} would.
 
-\code{search = "grid"} tries every candidate. Of equally good ones, the first wins: the one with the
-smallest values, or the earliest row of a data frame.
+\code{search = "grid"} scores every candidate of a \code{grid} that you give on every fold. Of equally good
+ones, the first wins: the one with the smallest values, or the earliest row of a data frame.
+
+The default grid is first screened on one fold, if that validates at least 200 rows and 20 of
+each class. For each \code{gamma} the cost rises until the score worsens, and the ten best candidates
+go on to all the folds. The others are dropped, and their scores are \code{NA}.
 
 \code{search = "bayes"} tries up to \code{rounds} candidates between the smallest and largest value that
 \code{grid} lists for each parameter, so \code{c(low, high)} is enough. It starts with a Latin hypercube,
@@ -125,12 +131,22 @@ their \code{weights}.\tabular{ll}{
    \code{"rmse"}, \code{"mae"} \tab The root mean squared error and the mean absolute error. \cr
    \code{"error_pos"}, \code{"error_neg"} \tab The MAE of the rows at or above, and below, their prediction. \cr
    \code{"pinball"} \tab The quantile loss. Only for \code{\link[=loss_quantile]{loss_quantile()}}, and the default there. \cr
-   \code{"accuracy"} \tab The share of rows classified correctly. Default in classification. \cr
-   \code{"balanced_accuracy"} \tab Its mean over classes. Default if \code{class_weights} is \code{"balanced"}. \cr
-   \code{"f1"} \tab F1 for the second level, or its mean over more than two classes. \cr
+   \code{"brier"} \tab Half the sum of the probabilities' squared errors. Default in classification. \cr
+   \code{"log_loss"} \tab Minus the logarithm of the probability of the observed class. \cr
+   \code{"accuracy"} \tab The share of rows classified correctly. \cr
+   \code{"balanced_accuracy"} \tab Its mean over classes. \cr
+   \code{"f1"} \tab F1 for the rarer of two classes, or its mean over more than two. \cr
    \code{"auc"} \tab The area under the ROC curve, or its mean over the pairs of classes. \cr
 }
 
+
+With a rare class, a model that ignores the predictors has a high accuracy, so accuracy is not
+the default. The result prints that model's score beside the best one.
+
+The probabilities of a candidate come from sigmoids fitted to its decision values on all the
+validation rows. When \code{"brier"} or \code{"log_loss"} decides, \code{probability} is \code{TRUE} unless you set
+it, so the final model is calibrated on the same folds and predicts the most probable class. With
+\code{probability = FALSE} or \code{class_weights = "balanced"}, the default is \code{"balanced_accuracy"}.
 
 Validation rows are as dirty as training rows, and their outliers would decide a plain RMSE.
 The cap is the same for all candidates: 2.5 standard deviations of the responses that a fit
@@ -142,7 +158,7 @@ A fold that leaves a metric undefined, such as the AUC of one class, does not co
 
 \section{Threads, clusters and progress}{
 
-Folds run on your \code{\link[future:plan]{future::plan()}}, and its workers share \code{threads} between them. After
+If you have set a \code{\link[future:plan]{future::plan()}}, folds run on its workers, which share \code{threads}. After
 \code{\link[=set.seed]{set.seed()}}, the result is the same on any plan and any number of threads.
 
 An interactive session shows a progress bar after two seconds. Turn it on or off with

@@ -24,9 +24,9 @@ input_fitters <- list(
     tolerance = 0.01
   ),
   tune_svm = list(
-    # The candidates are close, so that the result does not hang on which rows share a fold.
+    # The small cost loses clearly, so the choice does not hang on which rows share a fold.
     fit = function(..., cost = 3, threads = 1) {
-      tune_svm(..., grid = list(cost = cost * c(1, 1.001)), folds = 2, threads = threads)
+      tune_svm(..., grid = list(cost = cost * c(0.01, 1)), folds = 2, threads = threads)
     },
     tasks = c("regression", "classification"),
     traits = every_trait,
@@ -83,6 +83,7 @@ input_model <- function(fitter, interface, task) {
   list(
     call = call, fit = fit, predict = apply_fit,
     fixed_cost = if ("kernel" %in% fitter$traits) list(cost = 3),
+    uncalibrated = if ("probability" %in% fitter$traits) list(probability = FALSE),
     data = function(rows = 80) input_data(rows, task),
     answers = function(data, newdata, ...) unname(apply_fit(fit(data, ...), newdata)),
     expect_same = function(a, b) testthat::expect_equal(a, b, tolerance = fitter$tolerance)

@@ -99,6 +99,7 @@ test_inputs("probabilities are refused by a fit that has none",
   needs = "classification", interfaces = "formula",
   function(model) {
     data <- model$data()
-    expect_refusal(model$predict(model$fit(data), data, "prob"), "argument", "prob")
+    fit <- rlang::exec(model$fit, data, !!!model$uncalibrated)
+    expect_refusal(model$predict(fit, data, "prob"), "argument", "prob")
   }
 )

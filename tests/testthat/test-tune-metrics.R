@@ -29,6 +29,8 @@ test_that("a quantile regression is tuned by the quantile loss", {
   residuals <- data$y - held_out(data, loss = loss_quantile(0.9), cost = 2)
   expect_identical(tuned$metric, "pinball")
   expect_equal(tuned$results$pinball, mean(pmax(0.9 * residuals, -0.1 * residuals)))
+  median <- tune_thirds(data, loss = loss_quantile(), grid = list(cost = 2))
+  expect_equal(median$results$pinball, median$results$mae / 2)
 })
 
 test_that("two-class metrics follow their definitions", {
@@ -44,8 +46,9 @@ test_that("two-class metrics follow their definitions", {
       auc = unname(wilcox.test(sides$b, sides$a)$statistic) / prod(lengths(sides))
     )
   }, double(4))
-  tuned <- tune_thirds(data[1:3], grid = list(cost = 0.3))
-  expect_equal(unlist(tuned$results[2:5]), rowMeans(by_fold))
+  tuned <- tune_thirds(data[1:3], grid = list(cost = 0.3), probability = FALSE)
+  expect_equal(unlist(tuned$results[rownames(by_fold)]), rowMeans(by_fold))
+  expect_identical(tuned$metric, "balanced_accuracy")
   balanced <- tune_thirds(data[1:3], grid = list(cost = 1), class_weights = "balanced")
   expect_identical(balanced$metric, "balanced_accuracy")
 })
@@ -66,4 +69,43 @@ test_that("the metric decides, in its own direction", {
   expect_identical(tuned$chosen, which.max(tuned$results$f1))
   tuned <- tune_thirds(wavy_data(), grid = grid, metric = "error_neg")
   expect_identical(tuned$chosen, which.min(tuned$results$error_neg))
+})
+
+test_that("the Brier score and log loss are those of the final model's calibration", {
+  data <- wavy_data(90, 2)
+  tuned <- tune_thirds(data, grid = list(cost = 2))
+  decisions <- held_out(data, cost = 2, type = "decision")
+  expect_equal(drop(tuned$fit$held_out$decision), decisions)
+  sigmoid <- tuned$fit$calibration[, 1L]
+  second <- plogis(sigmoid[["slope"]] * decisions + sigmoid[["offset"]])
+  expect_identical(tuned$metric, "brier")
+  expect_equal(as.list(tuned$results[c("brier", "log_loss", "accuracy")]), list(
+    brier = mean((second - (data$y == "b"))^2),
+    log_loss = -mean(dbinom(data$y == "b", 1, second, log = TRUE)),
+    accuracy = mean((second > 0.5) == (data$y == "b"))
+  ), tolerance = 1e-5)
+  expect_null(tune_thirds(data, grid = list(cost = 2), metric = "auc")$fit$calibration)
+})
+
+test_that("the score of a constant is shown", {
+  data <- wavy_data()
+  tuned <- tune_thirds(data, grid = list(cost = 1), metric = "rmse")
+  means <- vapply(1:3, function(k) mean(data$y[thirds(data) != k]), 0)
+  expect_equal(tuned$constant, sqrt(mean((data$y - means[thirds(data)])^2)))
+  data$y <- factor(rep(c("rare", "usual"), c(9, 81)))
+  expect_equal(tune_thirds(data, grid = list(cost = 1))$constant, 0.1 * 0.9)
+  by_accuracy <- tune_thirds(data, grid = list(cost = 1), metric = "accuracy")
+  expect_output(print(by_accuracy), "Constant: +0.9 ")
+})
+
+test_that("F1 is that of the rarer class, whichever level it is", {
+  data <- wavy_data()
+  f1 <- function(levels) {
+    data$y <- factor(ifelse(data$y > 0.8, "rare", "usual"), levels)
+    tune_thirds(data, grid = list(cost = 1), metric = "f1")
+  }
+  first <- f1(c("rare", "usual"))
+  expect_equal(first$results$f1, f1(c("usual", "rare"))$results$f1)
+  expect_lt(first$results$f1, first$results$accuracy)
+  expect_output(print(first), "for rare")
 })

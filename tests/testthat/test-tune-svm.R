@@ -10,7 +10,8 @@ test_that("fold errors are those of e1071::tune.svm", {
     ))
     results <- tune_svm(y ~ ., data,
       loss = if (classes > 0) loss_hinge() else loss_epsilon(0.1), scale = "sd", grid = grid,
-      folds = lapply(peer$train.ind, setdiff, x = 1:300), control = svm_control(1e-6), threads = 1
+      folds = lapply(peer$train.ind, setdiff, x = 1:300), control = svm_control(1e-6),
+      probability = FALSE, threads = 1
     )$results
     results <- merge(results, peer$performances)
     errors <- if (classes > 0) 1 - results$accuracy else results$rmse^2
@@ -112,7 +113,8 @@ test_that("a class that some folds lack is scored as missed", {
   tuned <- tune_thirds(data, class_weights = c(rare = 5), grid = list(cost = c(1, 10)))
   expect_equal(tuned$results$accuracy, c(11, 11) / 12)
   expect_error(tune_thirds(data, class_weights = c(rar = 5)), "rar", class = "sturdysvm_error")
-  expect_error(tune_thirds(data, metric = "auc"), class = "sturdysvm_error_metric")
+  expect_equal(tuned$results$auc, c(0.5, 0.5))
+  expect_error(tune_svm(y ~ a, data, metric = "auc", folds = 12), class = "sturdysvm_error_metric")
 })
 
 test_that("threads and local workers give the results of a serial run", {
@@ -198,5 +200,5 @@ test_that("the refitted model gives probabilities", {
 test_that("a long search says so before it starts", {
   x <- seq_len(1e5)
   notice <- tryCatch(tune_svm(x, sin(x), threads = 1), sturdysvm_message_long_fit = identity)
-  expect_match(conditionMessage(notice), "280 exact fits.*rank")
+  expect_match(conditionMessage(notice), "106 exact fits.*rank")
 })
