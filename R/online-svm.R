@@ -16,8 +16,10 @@
 #'
 #' * **Warm-up.** Over the first `max(1024, 2 * budget)` rows, the scaling, the dictionary and the
 #'   fit are redone each time that the rows have doubled. That many recent rows are always kept.
-#' * **Scaling.** The scales of the predictors and of the response follow the stream. When the
-#'   predictors have moved, the dictionary is renewed and what was learnt is carried over.
+#' * **Refits.** The model fits those recent rows afresh, with new scales and a new dictionary, when
+#'   a predictor has changed its level or spread, or the errors have grown. A sample of the older
+#'   rows joins the fit unless it contradicts them. So a change of unit, or an outage that was
+#'   coded as a number, is behind the model once the recent rows are free of it.
 #' * **Outliers.** The loss sets aside a row that is missed by far, unless the rows nearest to it
 #'   are missed in the same way.
 #' * **Abrupt change.** If most of the last 128 rows are missed by far more than usual, the change
@@ -26,6 +28,9 @@
 #'   change. [summary()][summary.online_svm] lists these changes.
 #' * **Gradual drift.** Old rows are forgotten faster while the model is found to trail the data.
 #'   On steady data it remembers about 100,000 rows.
+#' * **Wild predictors.** Under a linear or polynomial kernel, a row with a cell more than 50
+#'   standard deviations out is not learnt, and is predicted within the range of the recent
+#'   responses. Nearer rows are extrapolated to.
 #'
 #' @section The published method:
 #' `method = "ogd"` is online gradient descent as in "Robust Online Support Vector Regression with
@@ -113,4 +118,13 @@ start_stream <- function(design, spec, na_action, call) {
     class = "online_svm"
   )
   learn_batch(fit, batch, spec$threads)
+}
+
+# Format 1 also kept running statistics of the columns, and more of its alarm.
+#' @export
+from_format_1.online_svm <- function(fit) {
+  fit$state[c("mean", "sd")] <- fit$state[c("adopted_mean", "adopted_sd")]
+  unused <- c("recent_mean", "adopted_mean", "adopted_sd", "alarm_middle", "alarm_above_middle")
+  fit$state[unused] <- NULL
+  fit
 }

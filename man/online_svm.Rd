@@ -96,8 +96,10 @@ not show in the predictions yet.
 \itemize{
 \item \strong{Warm-up.} Over the first \code{max(1024, 2 * budget)} rows, the scaling, the dictionary and the
 fit are redone each time that the rows have doubled. That many recent rows are always kept.
-\item \strong{Scaling.} The scales of the predictors and of the response follow the stream. When the
-predictors have moved, the dictionary is renewed and what was learnt is carried over.
+\item \strong{Refits.} The model fits those recent rows afresh, with new scales and a new dictionary, when
+a predictor has changed its level or spread, or the errors have grown. A sample of the older
+rows joins the fit unless it contradicts them. So a change of unit, or an outage that was
+coded as a number, is behind the model once the recent rows are free of it.
 \item \strong{Outliers.} The loss sets aside a row that is missed by far, unless the rows nearest to it
 are missed in the same way.
 \item \strong{Abrupt change.} If most of the last 128 rows are missed by far more than usual, the change
@@ -106,6 +108,9 @@ explains it, only the level moves. Otherwise the model starts again from the row
 change. \link[=summary.online_svm]{summary()} lists these changes.
 \item \strong{Gradual drift.} Old rows are forgotten faster while the model is found to trail the data.
 On steady data it remembers about 100,000 rows.
+\item \strong{Wild predictors.} Under a linear or polynomial kernel, a row with a cell more than 50
+standard deviations out is not learnt, and is predicted within the range of the recent
+responses. Nearer rows are extrapolated to.
 }
 }
 

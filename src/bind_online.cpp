@@ -19,6 +19,7 @@ class ListStore final : public sturdy::online::Store {
     const R_xlen_t at = position(name);
     if (at < 0) return {nullptr, 0};
     SEXP values = VECTOR_ELT(list_, at);
+    sturdy::online::require_intact(TYPEOF(values) == REALSXP);
     return {REAL(values), Rf_xlength(values)};
   }
 
@@ -64,12 +65,13 @@ struct Stream {
     settings.rate = given["rate"];
     settings.budget = count("budget");
     settings.warmup = count("warmup");
+    sturdy::online::require_intact(settings.budget > 0 && settings.warmup >= 1024);
     const Rcpp::List blueprint = fit["blueprint"];
     settings.indicator = Rcpp::as<std::vector<bool>>(blueprint["indicator"]);
     if (width != sturdy::size_of(settings.indicator)) Rcpp::stop("The columns do not match.");
-    const bool published = Rcpp::as<std::string>(given["method"]) == "ogd";
-    learner = (published ? sturdy::online::gradient_learner : sturdy::online::newton_learner)(
-        settings, store, runtime);
+    settings.published = Rcpp::as<std::string>(given["method"]) == "ogd";
+    learner = (settings.published ? sturdy::online::gradient_learner
+                                  : sturdy::online::newton_learner)(settings, store, runtime);
     learner->load();
   }
 

@@ -1,13 +1,14 @@
 # Measures online_svm(): accuracy beside the batch default, recovery from drift, speed beside
 # kernlab::onlearn, and whether time and size stay constant.
 #
-#   Rscript inst/bench/online.R DATA [--parts=accuracy,drift,speed,endless] [--sets=a,b]
-#                                    [--threads=2] [--rows=1e7]
+#   Rscript inst/bench/online.R DATA [--parts=accuracy,drift,streams,speed,endless] [--sets=a,b]
+#                                    [--threads=2] [--rows=1e7] [--budget=1000]
 
 here <- dirname(sub("--file=", "", grep("^--file=", commandArgs(), value = TRUE)))
 source(file.path(here, "common.R"))
+source(file.path(here, "drifting-streams.R"))
 
-parts <- option("parts", c("accuracy", "drift", "speed", "endless"))
+parts <- option("parts", c("accuracy", "drift", "streams", "speed", "endless"))
 sets <- option("sets", c("ccpp", "california_housing", "kin8nm"))
 threads <- option("threads", 2L)
 
@@ -52,6 +53,19 @@ drift <- function(split) {
     burst_largest_at_once = max(abs(moves[, 1L])), burst_rms = sqrt(max(colMeans(moves^2))),
     burst_largest = max(abs(moves)),
     offset_1e6 = early_error(1e6) / early_error(0)
+  )
+}
+
+# Over 200 random drifting streams: the final error over that of a model started after the last
+# change, and how far a prediction ever left the range of the response.
+streams <- function(budget = option("budget", 1000)) {
+  outcomes <- vapply(seq_len(200L), function(seed) {
+    drift_outcome(drifting_stream(seed), budget = budget, threads = threads)
+  }, numeric(2L))
+  ratios <- outcomes["ratio", ]
+  c(
+    ratio = geometric_mean(ratios), worst = max(ratios), worst_seed = which.max(ratios),
+    above_1.25 = sum(ratios > 1.25), excursion = max(outcomes["excursion", ])
   )
 }
 
@@ -121,6 +135,7 @@ report <- function(title, results) {
 for (part in intersect(parts, c("accuracy", "drift", "speed"))) {
   report(part, sapply(sets, function(name) match.fun(part)(split_set(read_set(name)))))
 }
+if ("streams" %in% parts) report("streams", streams())
 for (method in if ("endless" %in% parts) c("ogd", "adaptive")) {
   report(paste("endless,", method), endless(method))
 }

@@ -7,3 +7,5 @@
 #include "core/online/learner.cpp"
 #include "core/online/newton_learner.cpp"
 #include "core/online/normal_equations.cpp"
+#include "core/online/past.cpp"
+#include "core/online/refit.cpp"

@@ -40,11 +40,14 @@ test_that("every loss learns, and a quantile loss finds its quantile", {
   for (label in losses_for("regression")) {
     expect_lt(wave_error(start_online(data, loss = example_loss(label), budget = 40)), 0.2)
   }
+  accuracy <- function(fit) mean(predict(fit, data) == (attr(data, "truth") > 0))
   for (label in losses_for("classification")) {
-    fit <- start_online(classes, loss = example_loss(label), budget = 40)
-    # The bounded pinball loss is the least accurate here, at 0.93 to 0.94 across streams.
-    least <- if (label == "loss_bq") 0.92 else 0.93
-    expect_gt(mean(predict(fit, data) == (attr(data, "truth") > 0)), least, label = label)
+    loss <- example_loss(label)
+    # The exact minimum of the bounded pinball loss falls short of 0.93 here, and one pass can only
+    # be asked to match it.
+    least <- if (label != "loss_bq") 0.93
+    least <- least %||% (accuracy(sturdy_svm(y ~ ., classes, loss = loss, cost = 1)) - 0.005)
+    expect_gt(accuracy(start_online(classes, loss = loss, budget = 40)), least, label = label)
   }
   data <- wave_stream(6000, noise = 1)
   fit <- start_online(data, loss = loss_quantile(0.9))

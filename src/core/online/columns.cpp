@@ -7,11 +7,37 @@
 namespace sturdy::online {
 namespace {
 
+// A scale that is off by less than this ratio costs next to no accuracy.
 constexpr double kLargestRatio = 1.5;
-constexpr double kLargestShift = 1;
+// A column is compared some thousand times in a long stream, and should not move by chance.
+constexpr double kScaleErrors = 4;
+// In standard deviations. No cell of a column without wild ones lies this far out in a window.
 constexpr double kFarthest = 50;
-// Statistics this much wider than the window's stem from a wild cell in a constant column.
-constexpr double kImplausibleRatio = 1e4;
+// A counter then takes two windows to move by its scale.
+constexpr double kWidest = 7;
+
+// The log of the ratio by which the sd of these values may differ from that of their source. It is
+// large for a column with a heavy tail or a rare value.
+double scale_tolerance(const Doubles& values, const Moments& moments) {
+  const double reach = kFarthest * moments.sd;
+  const Sample sample{values.data(), nullptr, size_of(values)};
+  const double kurtosis = summarise(sample, moments.mean - reach, moments.mean + reach).kurtosis;
+  const double error = std::sqrt((kurtosis - 1) / static_cast<double>(4 * sample.size));
+  return std::fmax(std::log(kLargestRatio), kScaleErrors * error);
+}
+
+// A column that rises or falls with time is about to leave the range that it had, as a counter
+// always is, and a kernel must be this much wider to reach where it goes.
+double widening(const Doubles& values, const Moments& moments) {
+  const auto size = static_cast<double>(values.size());
+  double correlation = 0;
+  for (Index i = 0; i < size_of(values); ++i) {
+    const double z = (values[i] - moments.mean) / moments.sd;
+    const double time = std::sqrt(12.0) * ((static_cast<double>(i) + 0.5) / size - 0.5);
+    if (std::abs(z) < kFarthest) correlation += z * time / size;
+  }
+  return std::clamp(0.05 / (1 - correlation * correlation), 1.0, kWidest);
+}
 
 }  // namespace
 
@@ -23,8 +49,7 @@ Moments moments_for(Scale scale, const Doubles& values) {
 void Columns::widen(Index width) {
   const Index old = this->width();
   if (!first_.empty()) first_.resize(width);
-  for (Doubles* values : {&embedding_.center, &embedding_.factor, &departures_, &mean_, &sd_,
-                          &recent_mean_, &adopted_mean_, &adopted_sd_}) {
+  for (Doubles* values : {&embedding_.center, &embedding_.factor, &departures_, &mean_, &sd_}) {
     values->resize(width);
   }
   for (Index k = old; k < width; ++k) set_factor(k);
@@ -51,45 +76,37 @@ bool Columns::is_far(const double* row) const {
   return false;
 }
 
-void Columns::restart(const Window& window) {
-  follow(window, 1);
-  for (Index k = 0; k < width(); ++k) embedding_.center[k] = is_scaled(k) ? mean_[k] : 0;
-  adopt();
+Moments Columns::moments(Index k, const Doubles& values) const {
+  if (settings_.indicator[k]) return moments_for(Scale::kSd, values);
+  Moments moments = moments_for(settings_.scale, values);
+  if (settings_.scale == Scale::kRobust) moments.sd *= widening(values, moments);
+  return moments;
 }
 
-void Columns::follow(const Window& window, double share) {
+void Columns::adopt(const Window& window) {
   for (Index k = 0; k < width(); ++k) {
-    const Doubles values = window.x.column(k);
-    const Moments now = moments_for(settings_.indicator[k] ? Scale::kSd : settings_.scale, values);
-    recent_mean_[k] = now.mean;
-    if (share >= 1 || (now.sd > 0 && sd_[k] > kImplausibleRatio * now.sd)) {
-      mean_[k] = now.mean;
-      sd_[k] = now.sd;
-      continue;
-    }
-    const double shift = now.mean - mean_[k];
-    mean_[k] += share * shift;
-    sd_[k] = std::hypot(std::sqrt(1 - share) * sd_[k], std::sqrt(share) * now.sd,
-                        std::sqrt(share * (1 - share)) * shift);
+    const Moments now = moments(k, window.column(k));
+    mean_[k] = now.mean;
+    if (now.sd > 0) sd_[k] = now.sd;
+    embedding_.center[k] = is_scaled(k) ? mean_[k] : 0;
   }
-}
-
-bool Columns::has_moved() const {
-  for (Index k = 0; k < width(); ++k) {
-    const double then = adopted_sd_[k];
-    if (sd_[k] > kLargestRatio * then) return true;
-    if (is_scaled(k) && then > kLargestRatio * sd_[k]) return true;
-    if (std::abs(recent_mean_[k] - adopted_mean_[k]) > kLargestShift * then) return true;
-  }
-  return false;
-}
-
-void Columns::adopt() {
-  adopted_mean_ = recent_mean_;
-  adopted_sd_ = sd_;
   varying_ = std::count_if(sd_.begin(), sd_.end(), [](double sd) { return sd > 0; });
   varying_ = std::max<Index>(varying_, 1);
   for (Index k = 0; k < width(); ++k) set_factor(k);
+}
+
+bool Columns::has_moved(const Window& window) const {
+  for (Index k = 0; k < width(); ++k) {
+    if (departures_[k] < kFamiliar) continue;
+    const Doubles values = window.column(k);
+    const Moments now = moments(k, values);
+    if (std::abs(now.mean - mean_[k]) > sd_[k]) return true;
+    if (now.sd == 0) continue;
+    // A column that is not scaled loses nothing by shrinking.
+    const double growth = std::log(now.sd / sd_[k]);
+    if ((is_scaled(k) ? std::abs(growth) : growth) > scale_tolerance(values, now)) return true;
+  }
+  return false;
 }
 
 bool Columns::adopt_new(const Window& window) {
@@ -121,9 +138,9 @@ void Columns::archive(const Archive& field) {
   field("departures", departures_);
   field("mean", mean_);
   field("sd", sd_);
-  field("recent_mean", recent_mean_);
-  field("adopted_mean", adopted_mean_);
-  field("adopted_sd", adopted_sd_);
+  for (const Doubles* values : {&embedding_.center, &first_, &departures_, &mean_, &sd_}) {
+    require_intact(size_of(*values) == width());
+  }
 }
 
 }  // namespace sturdy::online

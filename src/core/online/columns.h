@@ -29,8 +29,9 @@ struct Embedding {
   double constant = 0;
 };
 
-// Follows the centre and scale of each column. The embedding changes only when it is told to, since
-// the kernel changes with it.
+// The centre and scale of each column. They come from the window alone, so that nothing that has
+// left it can spoil them, and change only when they are told to, since the kernel changes with
+// them.
 class Columns {
  public:
   explicit Columns(const StreamSettings& settings) : settings_(settings) {}
@@ -42,15 +43,11 @@ class Columns {
   bool observe(const double* row);
   // Whether a cell is so far out that an unbounded kernel would let the row outweigh all others.
   bool is_far(const double* row) const;
-  // Takes the statistics, and the embedding, from the window alone.
-  void restart(const Window& window);
-  // Gives the window this share in the statistics.
-  void follow(const Window& window, double share);
-  // Whether the data have moved away from where they were when the embedding was set.
-  bool has_moved() const;
-  // Sets the embedding from the statistics.
-  void adopt();
-  // Sets it only for the columns that have begun to vary, and returns whether there were any.
+  // Takes the embedding from the window. A column that is constant there keeps its scale.
+  void adopt(const Window& window);
+  // Whether some column of the window no longer fits its centre or its scale.
+  bool has_moved(const Window& window) const;
+  // Scales only the columns that have begun to vary, and returns whether there were any.
   bool adopt_new(const Window& window);
 
   void archive(const Archive& field);
@@ -60,6 +57,7 @@ class Columns {
   bool is_scaled(Index k) const {
     return !settings_.indicator[k] && settings_.scale != Scale::kNone;
   }
+  Moments moments(Index k, const Doubles& values) const;
   double stretch() const;
   void set_factor(Index k);
 
@@ -70,9 +68,6 @@ class Columns {
   Doubles departures_;  // from the first value
   Doubles mean_;
   Doubles sd_;
-  Doubles recent_mean_;
-  Doubles adopted_mean_;
-  Doubles adopted_sd_;
 };
 
 }  // namespace sturdy::online

@@ -19,6 +19,19 @@ constexpr Index kApart = 64;
 
 }  // namespace
 
+double Demands::misfit(const std::vector<Doubles>& values) const {
+  double sum = 0;
+  double total = 0;
+  for (Index i = 0; i < size_of(weights); ++i) {
+    if (weights[i] == 0) continue;
+    total += weights[i];
+    for (Index c = 0; c < size_of(values); ++c) {
+      sum += weights[i] * std::pow(responses[c][i] - values[c][i], 2);
+    }
+  }
+  return total > 0 ? sum / total : 0;
+}
+
 Parabolas::Parabolas(LossPtr loss, const LossContext& context, double scale, double cost)
     : loss_(std::move(loss)),
       relaxation_(loss_->is_convex() ? convex_loss(loss_->base())
@@ -43,7 +56,7 @@ Pull Parabolas::at(double v, bool trusted) const {
 Demands Parabolas::demands(const Window& window, const Columns& columns, const Indices& slots,
                            const std::vector<Doubles>& scores,
                            const std::function<bool(Index)>& is_trusted) const {
-  Demands asked{Doubles(scores[0].size()), scores};
+  Demands asked{Doubles(scores[0].size()), scores, {}};
   const Index outputs = size_of(scores);
   Doubles own(outputs);
   for (Index i = 0; i < size_of(slots); ++i) {
@@ -57,7 +70,7 @@ Demands Parabolas::demands(const Window& window, const Columns& columns, const I
     if (pull.share < kDoubted && is_trusted(slot)) pull = at(v, true);
     if (columns.is_far(window.x.row(slot))) pull = {0, 0, 0};
     asked.weights[i] = cost_ * pull.weight;
-    asked.set_aside += pull.share < kDoubted ? 1 : 0;
+    if (pull.share < kDoubted) asked.doubted.push_back(i);
     asked.responses[rival][i] += scale_ * pull.step;
     if (!classification_) continue;
 

@@ -17,9 +17,16 @@ struct Pull {
 
 // What some rows ask of the functions. Each vector is padded to whole tiles.
 struct Demands {
+  // The weighted mean squared distance of these values from the responses.
+  double misfit(const std::vector<Doubles>& values) const;
+  // The number of doubted rows from this position on.
+  Index set_aside(Index first) const {
+    return doubted.end() - std::lower_bound(doubted.begin(), doubted.end(), first);
+  }
+
   Doubles weights;
   std::vector<Doubles> responses;  // by function
-  Index set_aside = 0;
+  Indices doubted;                 // the positions of the rows that kept little of their weight
 };
 
 // Replaces the loss at each row by a parabola with the same slope. Its curvature is the one that

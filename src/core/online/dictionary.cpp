@@ -1,15 +1,14 @@
 #include "core/online/dictionary.h"
 
-#include <numeric>
-
 #include "core/kernels/kernel_matrix.h"
 #include "core/solvers/low_rank.h"
 
 namespace sturdy::online {
 namespace {
 
-// Against a recent row. Past rows are known only at the old support vectors, so these should stay.
-constexpr double kOldWeight = 8;
+// The share of the budget for which only the window's rows compete. Past rows can lie so far apart
+// that they would otherwise take it all.
+constexpr double kRecentShare = 0.75;
 
 // The rows by columns, without the columns that play no part: their number must not matter.
 Features as_points(const RowList& rows, const Embedding& embedding, bool radial, Doubles& values) {
@@ -34,24 +33,14 @@ Features as_points(const RowList& rows, const Embedding& embedding, bool radial,
 
 }  // namespace
 
-RowList choose_support(const Window& window, const RowList& old, const Doubles& density,
-                       const Columns& columns, const StreamSettings& settings,
-                       const Runtime& runtime) {
-  RowList candidates(window.x.width());
-  Doubles weights;
-  const double total = std::accumulate(density.begin(), density.end(), 0.0);
-  for (Index i = 0; total > 0 && i < old.size(); ++i) {
-    candidates.append(old.row(i));
-    weights.push_back(kOldWeight *
-                      std::min(1.0, density[i] / total * static_cast<double>(old.size())));
-  }
+RowList choose_support(const Window& window, const Recollection& past, const Columns& columns,
+                       const StreamSettings& settings, const Runtime& runtime) {
+  RowList candidates = past.x;
   for (const Index at : window.newest(window.size())) {
-    if (columns.is_far(window.x.row(at))) continue;
-    candidates.append(window.x.row(at));
-    weights.push_back(1);
+    if (!columns.is_far(window.x.row(at))) candidates.append(window.x.row(at));
   }
   RowList support(candidates.width());
-  if (weights.empty()) return support;
+  if (candidates.size() == 0) return support;
 
   Kernel kernel = settings.kernel;
   kernel.stretch = 1;
@@ -61,6 +50,13 @@ RowList choose_support(const Window& window, const RowList& old, const Doubles& 
   const Index capacity = std::min(settings.budget, candidates.size()) + 1;
   const auto factor =
       LowRank::make(*matrix, capacity, kernel.radial ? Precision::kSingle : Precision::kDouble);
+  Doubles weights = past.left;
+  weights.resize(candidates.size(), 1);
+  if (past.x.size() > 0) {
+    Doubles recent = weights;
+    std::fill_n(recent.begin(), past.x.size(), 0.0);
+    factor->grow(recent, 0, static_cast<Index>(kRecentShare * static_cast<double>(capacity)));
+  }
   factor->grow(weights, 0, capacity);
   for (const Index i : factor->pivots()) support.append(candidates.row(i));
   return support;

@@ -15,7 +15,9 @@ constexpr double kSmallestSurprise = 0.3;  // in standard deviations of the resp
 // Of the rows that are usually no surprise, the share that must have become one.
 constexpr double kLasting = 0.55;
 constexpr Index kChangesKept = 32;
-constexpr Index kNewsPeriod = 64;
+
+// On each side. The best and the worst of a thousand steady windows differ by about twice this.
+constexpr double kWindowErrors = 3.5;
 
 constexpr double kStandardErrors = 2;
 constexpr double kSmallestShare = 0.1;
@@ -45,16 +47,9 @@ void ChangeAlarm::calibrate(const Window& window, bool classification, double un
   const Doubles sizes = miss_sizes(window, kWatched, kMostUsualRows);
   limit_ = kInfinity;
   if (size_of(sizes) < kFewestRows) return;
-  middle_ = weighted_quantile(sizes, {}, 0.5);
-  limit_ = classification ? 0.5 : std::max(kSurprise * middle_, kSmallestSurprise * unit);
-  above_middle_ = share_above(sizes, middle_);
+  const double middle = weighted_quantile(sizes, {}, 0.5);
+  limit_ = classification ? 0.5 : std::max(kSurprise * middle, kSmallestSurprise * unit);
   usual_share_ = share_above(sizes, limit_);
-}
-
-bool ChangeAlarm::has_worsened(const Window& window) const {
-  const double error = std::sqrt((above_middle_ * (1 - above_middle_) + 0.01) / kWatched);
-  return share_above(miss_sizes(window, 0, 2 * kWatched), middle_) >
-         above_middle_ + kStandardErrors * error;
 }
 
 Index ChangeAlarm::rows_since_change(const Window& window, const Doubles& class_counts) const {
@@ -91,8 +86,6 @@ void ChangeAlarm::record(Index first_row, Change kind) {
 void ChangeAlarm::archive(const Archive& field) {
   field("alarm_limit", limit_);
   field("alarm_usual", usual_share_);
-  field("alarm_middle", middle_);
-  field("alarm_above_middle", above_middle_);
   field("change_count", count_);
   field("changes", latest_);
   latest_.resize(2 * kChangesKept);
@@ -108,16 +101,16 @@ bool has_known_classes(const Window& window, const Indices& slots, const Doubles
   return known >= 2;
 }
 
-bool has_news(const Window& window, Index pending, const Doubles& class_counts) {
-  if (!class_counts.empty()) {
-    const auto count =
-        static_cast<Index>(class_counts[static_cast<Index>(window.y[window.slot(0)])]);
-    if (count < window.capacity && is_power_of_two(count)) return true;
+bool ErrorWatch::has_worsened(const Window& window, double reach) {
+  Doubles squares;
+  for (const double miss : window.miss) {
+    if (std::abs(miss) < reach) squares.push_back(miss * miss);
   }
-  for (Index back = 0; pending % kNewsPeriod == 0 && back < kNewsPeriod; ++back) {
-    if (window.novel[window.slot(back)] > 0) return true;
-  }
-  return false;
+  const Moments error = weighted_moments(squares, {});
+  if (!(error.sd > 0)) return false;
+  const double margin = kWindowErrors * error.sd / std::sqrt(static_cast<double>(squares.size()));
+  lowest_ = std::min(lowest_, error.mean + margin);
+  return error.mean - margin > lowest_;
 }
 
 void LagTest::reset(const std::vector<Doubles>& coef) {
@@ -165,8 +158,10 @@ void LagTest::fade(double share) {
   variance_ *= share * share;
 }
 
-void LagTest::archive(const Archive& field, Index outputs) {
-  field("lagged", lagged_, outputs);
+void LagTest::archive(const Archive& field, const Expansion& expansion) {
+  field("lagged", lagged_, expansion.outputs());
+  require_intact(size_of(lagged_) == expansion.outputs() &&
+                 have_size(lagged_, simd::padded(expansion.terms())));
   field("lag_agreement", agreement_);
   field("lag_variance", variance_);
   field("lag_movement", movement_);

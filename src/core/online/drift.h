@@ -19,8 +19,6 @@ class ChangeAlarm {
   // The number of rows since a change, or 0 if there has been none. A class that has only just
   // appeared, or a run of one class, is no sign of one.
   Index rows_since_change(const Window& window, const Doubles& class_counts) const;
-  // Whether the latest rows are missed by more than usual, if only a little.
-  bool has_worsened(const Window& window) const;
   // Whether misses with this median size are about as small as usual.
   bool is_usual(double median_size) const { return median_size <= limit_ / 3; }
   void record(Index first_row, Change kind);
@@ -28,10 +26,8 @@ class ChangeAlarm {
   void archive(const Archive& field);
 
  private:
-  double limit_ = kInfinity;   // a larger miss is a surprise
-  double usual_share_ = 0;     // of surprises
-  double middle_ = kInfinity;  // the median size of a miss
-  double above_middle_ = 0;    // the share of larger ones
+  double limit_ = kInfinity;  // a larger miss is a surprise
+  double usual_share_ = 0;    // of surprises
   Index count_ = 0;
   Doubles latest_;  // the first row and the kind of each of the latest changes
 };
@@ -40,8 +36,18 @@ class ChangeAlarm {
 // class, or of a new one, move the model too, but are no reason to forget the other classes.
 bool has_known_classes(const Window& window, const Indices& slots, const Doubles& class_counts);
 
-// Whether the `pending` newest rows should be learnt now, for a class or a level that is new.
-bool has_news(const Window& window, Index pending, const Doubles& class_counts);
+// Notices that the model has lost accuracy since its last refit, whatever the cause.
+class ErrorWatch {
+ public:
+  void reset() { lowest_ = kInfinity; }
+  // Whether the window's rows are missed by clearly more than those of some earlier one. Misses
+  // beyond `reach` do not count.
+  bool has_worsened(const Window& window, double reach);
+  void archive(const Archive& field) { field("lowest_error", lowest_); }
+
+ private:
+  double lowest_ = kInfinity;  // of the upper bounds on the mean squared miss
+};
 
 // Notices gradual drift. While the data stay the same, the way that the model has lately moved says
 // nothing about its next residuals. If it does predict them, the model trails the data, and should
@@ -58,7 +64,7 @@ class LagTest {
                        const Tiled& terms, const std::vector<Doubles>& scores, const Demands& asked,
                        double memory, double scale);
 
-  void archive(const Archive& field, Index outputs);
+  void archive(const Archive& field, const Expansion& expansion);
 
  private:
   void fade(double share);

@@ -12,7 +12,7 @@ class ErrorHistory {
  public:
   // `row` counts from 0.
   void add(Index row, double error) {
-    if (row >= kPeriods * period_) merge_pairs();
+    while (row >= kPeriods * period_) merge_pairs();
     if (std::isnan(error)) return;
     double* sums = &sums_[row / period_ * kSums];
     sums[0] += 1;
@@ -23,6 +23,7 @@ class ErrorHistory {
   void archive(const Archive& field) {
     field("period", period_);
     field("error_sums", sums_);
+    require_intact(period_ > 0);
     sums_.resize(kPeriods * kSums);
   }
 

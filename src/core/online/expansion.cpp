@@ -105,6 +105,7 @@ void Expansion::archive(const Archive& field) {
   field("gain", gain);
   field("coef", coef, count);
   support_.archive(field, "support");
+  require_intact(outputs() == count && have_size(coef, simd::padded(terms())));
 }
 
 }  // namespace sturdy::online

@@ -27,7 +27,7 @@ class GradientLearner final : public Learner {
 
   // The scales have changed, so the rows so far are learnt again.
   void replay() {
-    columns_.restart(window_);
+    columns_.adopt(window_);
     if (!settings_.classification) {
       const Moments moments = moments_for(settings_.scale, window_.y);
       set_response_scale(moments.sd, 0, window_.y);
@@ -81,9 +81,6 @@ class GradientLearner final : public Learner {
 
   void add_output() override { expansion_.coef.push_back(expansion_.zeros()); }
   void archive_own(const Archive& field) override { field("added", added_); }
-  bool predicts_from_nothing() const override {
-    return !settings_.classification && settings_.scale == Scale::kNone;
-  }
 
   LossPtr loss_;
   Index added_ = 0;

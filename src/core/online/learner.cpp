@@ -1,7 +1,6 @@
 #include "core/online/learner.h"
 
 #include <cmath>
-#include <stdexcept>
 
 namespace sturdy::online {
 namespace {
@@ -44,7 +43,14 @@ void Learner::archive(const Archive& field) {
 void Learner::load() {
   const Index width = size_of(settings_.indicator);
   archive(Archive::reading(store_));
-  if (width < window_.x.width()) throw std::invalid_argument("The rows lack columns.");
+  const auto classes = static_cast<double>(class_counts_.size());
+  const auto is_class = [&](double y) { return y >= 0 && y < classes; };
+  require_intact(rows_ >= window_.age && (rows_ > 0) == (window_.age > 0));
+  require_intact(!settings_.classification ||
+                 std::all_of(window_.y.begin(), window_.y.end(), is_class));
+  require_intact(rows_ == 0 ||
+                 outputs() ==
+                     (settings_.classification ? std::max<Index>(size_of(class_counts_), 2) : 1));
   window_.x.widen(width);
   columns_.widen(width);
   if (rows_ == 0) expansion_.coef.assign(settings_.classification ? 2 : 1, expansion_.zeros());
@@ -70,7 +76,7 @@ bool Learner::learn(const Features& x, const double* y, double* fitted) {
 }
 
 double Learner::learn_row(const double* row, double y) {
-  double prediction = level_ + scores_[0];
+  double prediction = within_reason(row, level_ + scores_[0]);
   double miss = y - prediction;
   bool novel = columns_.observe(row);
   if (settings_.classification) {
@@ -79,7 +85,9 @@ double Learner::learn_row(const double* row, double y) {
     miss = prediction == y ? 0 : 1;
     novel = count_class(static_cast<Index>(y)) || novel;
   }
-  const bool known = rows_ > 0 || predicts_from_nothing();
+  // The published method starts from the function 0.
+  const bool known = rows_ > 0 || (settings_.published && !settings_.classification &&
+                                   settings_.scale == Scale::kNone);
   history_.add(rows_++, known ? miss : std::nan(""));
   window_.push(row, y, level_, known ? miss : 0, novel);
   update();
@@ -105,9 +113,17 @@ void Learner::predict(const Features& x, double* out) const {
     for (Index i = task * kRowsPerTask; i < std::min((task + 1) * kRowsPerTask, x.rows); ++i) {
       copy_row(x, i, row);
       expansion_.evaluate(row.data(), scratch, values.data());
-      for (Index c = 0; c < outputs(); ++c) out[c * x.rows + i] = level_ + values[c];
+      for (Index c = 0; c < outputs(); ++c)
+        out[c * x.rows + i] = within_reason(row.data(), level_ + values[c]);
     }
   });
+}
+
+double Learner::within_reason(const double* row, double value) const {
+  if (settings_.classification || settings_.published || rows_ == 0) return value;
+  if (!columns_.is_far(row)) return value;
+  const auto [lowest, highest] = std::minmax_element(window_.y.begin(), window_.y.end());
+  return std::clamp(value, *lowest, *highest);
 }
 
 LossContext Learner::context() const {

@@ -41,8 +41,6 @@ class Learner {
   virtual void archive_own(const Archive& field) = 0;
   // Writes what archive_own() leaves out.
   virtual void save_large() {}
-  // Whether the function 0 is a prediction, before any row has been seen.
-  virtual bool predicts_from_nothing() const { return false; }
 
   // The loss for the present scales. It takes its argument in units of `scale_`.
   LossPtr current_loss() const;
@@ -68,6 +66,9 @@ class Learner {
   void archive(const Archive& field);
   double learn_row(const double* row, double y);
   bool count_class(Index label);
+  // An unbounded kernel would turn a sentinel value into a prediction as wild, so that of a row
+  // which is too far to learn from is held within the window's responses.
+  double within_reason(const double* row, double value) const;
 
   ErrorHistory history_;
 };

@@ -1,7 +1,6 @@
 #include "core/online/normal_equations.h"
 
 #include <cmath>
-#include <stdexcept>
 
 namespace sturdy::online {
 
@@ -10,9 +9,10 @@ using simd::kTile;
 void NormalEquations::load(const Store& store, const Expansion& expansion) {
   reset(expansion);
   const Store::Values saved = store.read("gram");
-  if (saved.size != gram_.cells()) throw std::invalid_argument("The model's state is damaged.");
+  require_intact(saved.size == gram_.cells());
   std::copy_n(saved.data, saved.size, gram_.tile(0));
   Archive::reading(store)("moments", moments_, expansion.outputs());
+  require_intact(have_size(moments_, simd::padded(expansion.terms())));
 }
 
 void NormalEquations::save(Store& store) {
@@ -54,30 +54,6 @@ void NormalEquations::add_output(double response) {
   moments_.push_back(sums);
 }
 
-void NormalEquations::transfer(const Expansion& from, const Expansion& to) {
-  // The new terms at the old support vectors, interpolated by the old terms.
-  Tiled values;
-  to.terms_at(from.support(), sequence(from.support().size()), values);
-  Tiled known(from.terms(), to.terms());
-  known.at(0, 0) = 1;
-  for (Index k = 1; k < to.terms(); ++k) {
-    for (Index i = 1; i < from.terms(); ++i) known.at(i, k) = values.at(i - 1, k);
-  }
-  penalty_.at(0, 0) = 1;
-  factorise(penalty_, runtime_);
-  const Tiled inverse = inverse_transpose(penalty_);
-  const Tiled map = cross(inverse.transposed(), cross(inverse, known, runtime_), runtime_);
-
-  gram_.mirror();
-  gram_ = cross(map, cross(gram_, map, runtime_), runtime_);
-  for (Doubles& sums : moments_) {
-    Doubles mapped = to.zeros();
-    map.add_transposed_times(sums, mapped);
-    sums.swap(mapped);
-  }
-  penalty_ = to.penalty();
-}
-
 std::vector<Doubles> NormalEquations::solve() {
   work_.reshape(gram_.rows(), gram_.columns());
   for (Index t = 0; t < gram_.tiles(); ++t) {
@@ -91,15 +67,6 @@ std::vector<Doubles> NormalEquations::solve() {
   std::vector<Doubles> coef = moments_;
   for (Doubles& values : coef) sturdy::solve(work_, values);
   return coef;
-}
-
-Doubles NormalEquations::density() const {
-  Doubles sums;
-  for (Index i = 1; i < gram_.rows(); ++i) {
-    const double diagonal = penalty_.at(i, i);
-    sums.push_back(diagonal > 0 ? std::max(gram_.at(i, i), 0.0) / diagonal : 0);
-  }
-  return sums;
 }
 
 }  // namespace sturdy::online

@@ -24,14 +24,9 @@ class NormalEquations {
   void add(const Tiled& terms, const Doubles& weights, const std::vector<Doubles>& responses);
   // Adds a function whose working response was `response` at every row.
   void add_output(double response);
-  // Restates the sums in other terms, each of which is known at past rows only through its values
-  // at the old support vectors.
-  void transfer(const Expansion& from, const Expansion& to);
 
   std::vector<Doubles> solve();
   Doubles penalty_gradient(const Doubles& coef) const { return penalty_.times(coef); }
-  // For each support vector, how much weight lies near it.
-  Doubles density() const;
 
  private:
   const Runtime& runtime_;

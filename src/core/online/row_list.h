@@ -26,6 +26,7 @@ class RowList {
   // Adds columns of zeros, for factor levels that are new.
   void widen(Index width) {
     if (width == width_) return;
+    require_intact(width > width_);
     Doubles wider(size() * width);
     for (Index i = 0; i < size(); ++i) std::copy_n(row(i), width_, &wider[i * width]);
     values_.swap(wider);
@@ -38,9 +39,10 @@ class RowList {
     return values;
   }
 
-  void archive(const Archive& field, const char* name) {
-    field("width", width_);
+  void archive(const Archive& field, const char* name, const char* width_name = "width") {
+    field(width_name, width_);
     field(name, values_);
+    require_intact(size() * width_ == size_of(values_));
   }
 
  private:

@@ -11,6 +11,7 @@ enum class Scale { kRobust, kSd, kNone };
 // What stays the same over a stream.
 struct StreamSettings {
   bool classification = false;
+  bool published = false;  // gradient descent, in place of Newton steps
   LossSpec loss;
   Kernel kernel;
   // If so, `kernel` is the one for one column, and is widened by the number that vary.

@@ -30,6 +30,12 @@ struct Window {
     for (Index i = 0; i < count; ++i) slots[i] = slot(count - 1 - i);
     return slots;
   }
+  // Oldest first.
+  Doubles column(Index k) const {
+    Doubles values = x.column(k);
+    std::rotate(values.begin(), values.begin() + age % size(), values.end());
+    return values;
+  }
 
   void push(const double* row, double response, double its_level, double error, bool is_novel) {
     const Index at = age++ % capacity;
@@ -61,6 +67,9 @@ struct Window {
     field("window_miss", miss);
     field("window_novel", novel);
     field("window_vouched", vouched);
+    for (const Doubles* values : {&y, &level, &miss, &novel, &vouched}) {
+      require_intact(size_of(*values) == x.size() && x.size() == std::min(age, capacity));
+    }
   }
 
   Index capacity;
