@@ -65,6 +65,10 @@ native_vote <- function(decisions, classes) {
     .Call(`_sturdysvm_native_vote`, decisions, classes)
 }
 
+native_one_class <- function(x, scaling, kernel, weights, nu, tolerance, max_iterations, megabytes, threads) {
+    .Call(`_sturdysvm_native_one_class`, x, scaling, kernel, weights, nu, tolerance, max_iterations, megabytes, threads)
+}
+
 native_online_learn <- function(fit, x, y, threads) {
     .Call(`_sturdysvm_native_online_learn`, fit, x, y, threads)
 }

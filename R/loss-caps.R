@@ -44,6 +44,7 @@ loss_rescaled <- function(h, eta = NULL) {
 
 new_cap <- function(name, h, parameters, formula) {
   check_loss(rlang::maybe_missing(h, NULL), null = FALSE, arg = "h")
+  refuse_nu_loss(h, "under a cap")
   if (!loss_traits(h)$convex) {
     stop_sturdy("argument", c(
       "{.arg h} must be a convex loss, and {.fn {h$label}} is not.",

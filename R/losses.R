@@ -20,6 +20,7 @@
 #' | --- | --- | --- | --- | --- | --- | --- |
 #' | [loss_hinge()] | classify | yes | power 2 | | | the classical SVM |
 #' | [loss_epsilon()] | regress | yes | power 2 | | yes | the classical SVR |
+#' | [loss_nu()] | both | yes | | | yes | the classical SVM, by its share of support vectors |
 #' | [loss_squared()] | both | yes | yes | | | clean data, Gaussian noise |
 #' | [loss_huber()] | regress | yes | yes | | | moderately heavy tails |
 #' | [loss_pinball()] | both | yes | | | optional | feature noise near the boundary |

@@ -28,7 +28,7 @@ online_spec <- function(...) {
   unlimited <- method == "ogd" && identical(spec$budget, Inf)
   list(
     method = method,
-    loss = check_loss(spec$loss, arg = "loss"),
+    loss = refuse_nu_loss(check_loss(spec$loss, arg = "loss"), "on a stream"),
     kernel = spec$kernel,
     budget = if (unlimited) .Machine$integer.max else check_count(spec$budget, arg = "budget"),
     cost = check_positive(spec$cost, null = TRUE, arg = "cost"),

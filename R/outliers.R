@@ -46,8 +46,13 @@ outliers.sturdy_svm <- function(object, threshold = NULL, ...) {
     observed = object$y, fitted = object$fitted,
     residual = if (object$task == "regression") residuals, bias_score = object$bias$scores
   )
+  outlier_frame(columns, found, object$row_names)
+}
+
+# The rows `found` of the `columns` that are not NULL.
+outlier_frame <- function(columns, found, row_names) {
   columns <- lapply(Filter(Negate(is.null), columns), function(column) unname(column[found]))
-  names <- object$row_names[found]
+  names <- row_names[found]
   data.frame(columns, row.names = if (length(names) > 0L) make.unique(names))
 }
 

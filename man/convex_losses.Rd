@@ -76,6 +76,7 @@ Other losses:
 \code{\link{loss_baen}()},
 \code{\link{loss_bounded}()},
 \code{\link{loss_hawkeye}()},
+\code{\link{loss_nu}()},
 \code{\link{losses}}
 }
 \concept{losses}

@@ -68,6 +68,7 @@ Other losses:
 \code{\link{convex_losses}},
 \code{\link{loss_bounded}()},
 \code{\link{loss_hawkeye}()},
+\code{\link{loss_nu}()},
 \code{\link{losses}}
 }
 \concept{losses}

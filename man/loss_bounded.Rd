@@ -46,6 +46,7 @@ Other losses:
 \code{\link{convex_losses}},
 \code{\link{loss_baen}()},
 \code{\link{loss_hawkeye}()},
+\code{\link{loss_nu}()},
 \code{\link{losses}}
 }
 \concept{losses}

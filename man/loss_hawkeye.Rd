@@ -53,6 +53,7 @@ Other losses:
 \code{\link{convex_losses}},
 \code{\link{loss_baen}()},
 \code{\link{loss_bounded}()},
+\code{\link{loss_nu}()},
 \code{\link{losses}}
 }
 \concept{losses}

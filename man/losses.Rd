@@ -25,6 +25,7 @@ given refers to the scaled response.
    Loss \tab Task \tab Convex \tab Smooth \tab Bounded \tab Zone \tab Use it for \cr
    \code{\link[=loss_hinge]{loss_hinge()}} \tab classify \tab yes \tab power 2 \tab  \tab  \tab the classical SVM \cr
    \code{\link[=loss_epsilon]{loss_epsilon()}} \tab regress \tab yes \tab power 2 \tab  \tab yes \tab the classical SVR \cr
+   \code{\link[=loss_nu]{loss_nu()}} \tab both \tab yes \tab  \tab  \tab yes \tab the classical SVM, by its share of support vectors \cr
    \code{\link[=loss_squared]{loss_squared()}} \tab both \tab yes \tab yes \tab  \tab  \tab clean data, Gaussian noise \cr
    \code{\link[=loss_huber]{loss_huber()}} \tab regress \tab yes \tab yes \tab  \tab  \tab moderately heavy tails \cr
    \code{\link[=loss_pinball]{loss_pinball()}} \tab both \tab yes \tab  \tab  \tab optional \tab feature noise near the boundary \cr
@@ -89,6 +90,7 @@ Other losses:
 \code{\link{convex_losses}},
 \code{\link{loss_baen}()},
 \code{\link{loss_bounded}()},
-\code{\link{loss_hawkeye}()}
+\code{\link{loss_hawkeye}()},
+\code{\link{loss_nu}()}
 }
 \concept{losses}

@@ -196,6 +196,24 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// native_one_class
+Rcpp::List native_one_class(SEXP x, SEXP scaling, const Rcpp::List& kernel, const std::vector<double>& weights, double nu, double tolerance, double max_iterations, double megabytes, int threads);
+RcppExport SEXP _sturdysvm_native_one_class(SEXP xSEXP, SEXP scalingSEXP, SEXP kernelSEXP, SEXP weightsSEXP, SEXP nuSEXP, SEXP toleranceSEXP, SEXP max_iterationsSEXP, SEXP megabytesSEXP, SEXP threadsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type x(xSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type scaling(scalingSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type kernel(kernelSEXP);
+    Rcpp::traits::input_parameter< const std::vector<double>& >::type weights(weightsSEXP);
+    Rcpp::traits::input_parameter< double >::type nu(nuSEXP);
+    Rcpp::traits::input_parameter< double >::type tolerance(toleranceSEXP);
+    Rcpp::traits::input_parameter< double >::type max_iterations(max_iterationsSEXP);
+    Rcpp::traits::input_parameter< double >::type megabytes(megabytesSEXP);
+    Rcpp::traits::input_parameter< int >::type threads(threadsSEXP);
+    rcpp_result_gen = Rcpp::wrap(native_one_class(x, scaling, kernel, weights, nu, tolerance, max_iterations, megabytes, threads));
+    return rcpp_result_gen;
+END_RCPP
+}
 // native_online_learn
 SEXP native_online_learn(const Rcpp::List& fit, SEXP x, const Rcpp::NumericVector& y, int threads);
 RcppExport SEXP _sturdysvm_native_online_learn(SEXP fitSEXP, SEXP xSEXP, SEXP ySEXP, SEXP threadsSEXP) {
@@ -369,6 +387,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_sturdysvm_native_train", (DL_FUNC) &_sturdysvm_native_train, 2},
     {"_sturdysvm_native_decide", (DL_FUNC) &_sturdysvm_native_decide, 6},
     {"_sturdysvm_native_vote", (DL_FUNC) &_sturdysvm_native_vote, 2},
+    {"_sturdysvm_native_one_class", (DL_FUNC) &_sturdysvm_native_one_class, 9},
     {"_sturdysvm_native_online_learn", (DL_FUNC) &_sturdysvm_native_online_learn, 4},
     {"_sturdysvm_native_online_predict", (DL_FUNC) &_sturdysvm_native_online_predict, 3},
     {"_sturdysvm_native_fit_sigmoids", (DL_FUNC) &_sturdysvm_native_fit_sigmoids, 5},

@@ -3,6 +3,7 @@
 #include "bind_design.cpp"
 #include "bind_losses.cpp"
 #include "bind_machine.cpp"
+#include "bind_one_class.cpp"
 #include "bind_online.cpp"
 #include "bind_probability.cpp"
 #include "bind_simd.cpp"

@@ -7,6 +7,7 @@
 #include "core/losses/huber.cpp"
 #include "core/losses/insensitive.cpp"
 #include "core/losses/loss.cpp"
+#include "core/losses/nu.cpp"
 #include "core/losses/pinball.cpp"
 #include "core/losses/qni.cpp"
 #include "core/losses/quantile.cpp"

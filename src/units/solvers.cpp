@@ -8,6 +8,8 @@
 #include "core/solvers/low_rank.cpp"
 #include "core/solvers/momentum.cpp"
 #include "core/solvers/newton_solver.cpp"
+#include "core/solvers/nu_solver.cpp"
+#include "core/solvers/one_class.cpp"
 #include "core/solvers/preconditioner.cpp"
 #include "core/solvers/solver.cpp"
 #include "core/solvers/subspace.cpp"

@@ -3,7 +3,8 @@ arguments <- seq(-5, 5, by = sqrt(2) / 37)
 
 test_that("the cases cover every exported loss", {
   covered <- vapply(loss_cases(), function(case) case$loss$label, "")
-  expect_setequal(covered, loss_labels())
+  # loss_nu() is no fixed function of the error, and has its own tests.
+  expect_setequal(c(covered, "loss_nu"), loss_labels())
 })
 
 for (case in loss_cases()) {

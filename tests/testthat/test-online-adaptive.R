@@ -37,11 +37,11 @@ test_that("one pass is about as good as the batch fit, also with one-sided outli
 test_that("every loss learns, and a quantile loss finds its quantile", {
   data <- wave_stream(1500)
   classes <- transform(data, y = y > 0)
-  for (label in losses_for("regression")) {
+  for (label in setdiff(losses_for("regression"), "loss_nu")) {
     expect_lt(wave_error(start_online(data, loss = example_loss(label), budget = 40)), 0.2)
   }
   accuracy <- function(fit) mean(predict(fit, data) == (attr(data, "truth") > 0))
-  for (label in losses_for("classification")) {
+  for (label in setdiff(losses_for("classification"), "loss_nu")) {
     loss <- example_loss(label)
     # The exact minimum of the bounded pinball loss falls short of 0.93 here, and one pass can only
     # be asked to match it.

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "core/solvers/nu_solver.h"
 #include "core/start/leverage.h"
 
 namespace sturdy {
@@ -17,7 +18,8 @@ void Trainer::choose_loss(const LossContext& context) {
   chosen_ = spec_;
   loss_ = make_loss(chosen_, context);
   if (solver_) return;
-  solver_ = space_.solver(*loss_, settings_);
+  solver_ = with_support_share(space_.solver(*loss_, settings_), chosen_, context,
+                               [&] { return space_.diagonal(); });
   if (!loss_->is_convex()) leverage_ = leverages(space_.diagonal(), weights_);
 }
 

@@ -22,9 +22,9 @@ constexpr Index kNewcomers = 256;  // at least, in each working set
 
 double total(const Doubles& values) { return std::accumulate(values.begin(), values.end(), 0.0); }
 
-// Makes the coefficients sum to zero, by zeroing those of the heavier sign that cost least to lose.
-void balance(const Piecewise& loss, const Problem& problem, const Doubles& sums, Doubles& coef) {
-  double excess = total(coef);
+// Takes `excess` off the coefficients' total, by zeroing those of its sign that cost least to lose.
+void balance(const Piecewise& loss, const Problem& problem, const Doubles& sums, double excess,
+             Doubles& coef) {
   const double sign = excess > 0 ? 1 : -1;
   std::vector<std::pair<double, Index>> heap;
   double mass = 0;
@@ -88,7 +88,9 @@ void DualSolver::make_feasible(const Piecewise& loss, const Problem& problem) {
     const bool follows = !at_bound_.empty() && at_bound_[i] && std::isfinite(bound);
     if (follows || std::abs(coef[i]) > std::abs(bound)) coef[i] = bound;
   }
-  if (!problem.penalised_intercept) balance(loss, problem, solution_.sums, coef);
+  if (!problem.penalised_intercept) {
+    balance(loss, problem, solution_.sums, total(coef) - total_, coef);
+  }
   Doubles change(coef.size());
   for (Index i = 0; i < problem.size(); ++i) change[i] = coef[i] - solution_.coef[i];
   shift(change);

@@ -20,6 +20,8 @@ class DualSolver final : public KernelSolver {
                   Doubles& trace) override;
   void start_from(const Doubles& coef, double intercept) override;
   void rescale_costs(double ratio) override;
+  // Under a free intercept the coefficients add up to this in place of zero. The start must too.
+  void fix_total(double total) { total_ = total; }
 
  private:
   void make_feasible(const Piecewise& loss, const Problem& problem);
@@ -29,6 +31,7 @@ class DualSolver final : public KernelSolver {
   void finish(const Piecewise& loss, const Problem& problem);
 
   bool by_gain_;
+  double total_ = 0;
   BlockSmo<float> single_;
   BlockSmo<double> double_;
   std::vector<char> at_bound_;
