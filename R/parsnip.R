@@ -25,8 +25,9 @@
 #' Classifiers have `probability = TRUE`, which takes five more fits. Set it to `FALSE` if you need
 #' classes only. `predict(type = "raw")` gives the decision values.
 #'
-#' Case weights count rows, as `weights` does in [sturdy_svm()]. Factors need no dummy columns, and
-#' predictors no normalising.
+#' Case weights act as `weights` does in [sturdy_svm()]: they count rows if `cost` is given, and are
+#' relative otherwise. Factors need no dummy columns, and predictors no normalising. A sparse matrix
+#' stays sparse, as do a recipe's sparse columns if all the predictors are numeric.
 #'
 #' @inheritParams sturdy_svm
 #' @param ... The main and engine arguments, under sturdysvm's names.
@@ -46,11 +47,50 @@ parsnip_svm <- function(formula, data, ..., weights = NULL, task) {
   # parsnip passes `margin` in both modes, but defines it for regression.
   if (check_choice(task, both_tasks) == "classification") flat$epsilon <- NULL
   spec <- do.call(svm_spec, nest_arguments(flat, task))
-  fit <- fit_machine(formula_design(formula, data, rlang::quo(!!weights)), spec)
+  fit <- fit_machine(parsnip_design(formula, data, weights), spec)
   # For predict(): the specification holds only an expression, whose variables may be gone by then.
   fit$threads <- flat[["threads"]]
   fit
 }
+
+# parsnip hands over a sparse matrix as a table of sparse columns, which a formula would make dense.
+parsnip_design <- function(formula, data, weights) {
+  if (has_sparse_columns(data) && is.name(formula[[2L]])) {
+    predictors <- data[names(data) != as.character(formula[[2L]])]
+    names <- all.names(formula[[3L]])
+    plain <- identical(names, ".") || setequal(names[names != "+"], names(predictors))
+    if (plain && all(vapply(predictors, is.numeric, NA))) {
+      x <- sparsevctrs::coerce_to_sparse_matrix(predictors)
+      return(xy_design(x, eval(formula[[2L]], data), weights))
+    }
+  }
+  formula_design(formula, data, rlang::quo(!!weights))
+}
+
+# Only the versions of parsnip that make such columns come with sparsevctrs.
+has_sparse_columns <- function(data) {
+  is.data.frame(data) && isNamespaceLoaded("sparsevctrs") && sparsevctrs::has_sparse_elements(data)
+}
+
+# nolint start: object_name_linter.
+
+# parsnip would turn a table with a sparse column into a matrix, and fail at a factor.
+#' @export
+predict._sturdy_svm <- function(object, new_data, ...) {
+  if (has_sparse_columns(new_data) && !all(vapply(new_data, is.numeric, NA))) {
+    new_data[] <- lapply(new_data, function(column) column[])
+  }
+  NextMethod()
+}
+
+# parsnip asks for every kind of prediction that the engine has, also of a fit without it.
+#' @export
+augment._sturdy_svm <- function(x, ...) {
+  if (is.null(x$fit$calibration)) x$spec$method$pred$prob <- NULL
+  NextMethod()
+}
+
+# nolint end
 
 # For each model, its fixed arguments and its main ones as sturdysvm and dials know them.
 parsnip_models <- function() {
@@ -101,7 +141,7 @@ register_parsnip_mode <- function(model, mode, defaults) {
   ))
   parsnip::set_encoding(model, mode, "sturdysvm", list(
     predictor_indicators = "none", compute_intercept = FALSE, remove_intercept = FALSE,
-    allow_sparse_x = FALSE
+    allow_sparse_x = TRUE
   ))
   types <- c(
     if (classifies) c(class = "response", prob = "prob") else c(numeric = "response"),

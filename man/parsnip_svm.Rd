@@ -49,8 +49,9 @@ be marked with \code{tune()}, with its values in a data frame given as \code{gri
 Classifiers have \code{probability = TRUE}, which takes five more fits. Set it to \code{FALSE} if you need
 classes only. \code{predict(type = "raw")} gives the decision values.
 
-Case weights count rows, as \code{weights} does in \code{\link[=sturdy_svm]{sturdy_svm()}}. Factors need no dummy columns, and
-predictors no normalising.
+Case weights act as \code{weights} does in \code{\link[=sturdy_svm]{sturdy_svm()}}: they count rows if \code{cost} is given, and are
+relative otherwise. Factors need no dummy columns, and predictors no normalising. A sparse matrix
+stays sparse, as do a recipe's sparse columns if all the predictors are numeric.
 }
 
 \examples{

@@ -92,3 +92,36 @@ test_that("tune_grid() tunes main and engine arguments of a weighted workflow", 
     list(cost = c(0.25, 256), degree = c(1, 3), scale_factor = c(0.001, 1), margin = c(0, 0.2))
   )
 })
+
+test_that("a sparse matrix stays sparse, and gives the fit of its dense copy", {
+  skip_if_not_installed("parsnip", "1.3.0")
+  dense <- pmax(scale(iris[1:4])[, ], 0)
+  sparse <- Matrix::Matrix(dense, sparse = TRUE)
+  model <- parsnip::svm_rbf("regression", "sturdysvm", cost = 2)
+  fit <- parsnip::fit_xy(model, sparse, iris$Sepal.Width)
+  expect_s4_class(fit$fit$vectors, "dgCMatrix")
+  expected <- predict(parsnip::fit_xy(model, dense, iris$Sepal.Width), dense)
+  expect_equal(predict(fit, sparse), expected, tolerance = 1e-3)
+  expect_equal(predict(fit, as.data.frame(dense)), expected, tolerance = 1e-3)
+})
+
+test_that("sparse columns may stand beside factors, or in a formula's terms", {
+  skip_if_not_installed("parsnip", "1.3.0")
+  dense <- tibble::tibble(y = iris$Sepal.Width, kind = iris$Species, a = rep(c(0, 0, 2), 50))
+  sparse <- dense
+  sparse$a <- sparsevctrs::as_sparse_double(dense$a)
+  model <- parsnip::svm_linear("regression", "sturdysvm")
+  answers <- function(data, formula) predict(parsnip::fit(model, formula, data), data)
+  expect_equal(answers(sparse, y ~ .), answers(dense, y ~ .))
+  expect_equal(answers(sparse[-2L], y ~ log1p(a)), answers(dense[-2L], y ~ log1p(a)))
+})
+
+test_that("augment() gives probabilities only if the fit has them", {
+  data <- framework_data("classification")
+  added <- function(probability) {
+    fit <- engine_fit(parsnip::svm_linear(), data, probability = probability)
+    setdiff(names(augment(fit, data)), names(data))
+  }
+  expect_identical(added(FALSE), ".pred_class")
+  expect_identical(added(TRUE), c(".pred_class", ".pred_down", ".pred_up"))
+})
