@@ -20,6 +20,7 @@ test_that("the sigmoid follows weights, and survives wild and constant decision 
   expect_equal(sigmoid_for(decisions, labels, rep(1e-6, 5000)), plain)
   expect_equal(sigmoid_for(decisions, labels, 1 + labels)[2L] - plain[2L], log(2), tolerance = 0.1)
   expect_equal(sigmoid_for(c(1e12, decisions[1:99]), c(0, labels[1:99]))[1L], 2, tolerance = 0.4)
+  expect_equal(sigmoid_for(decisions / 500 - 1, labels)[1L], 500 * plain[1L], tolerance = 0.02)
   flat <- sigmoid_for(rep(-1, 5000), runif(5000) < 0.2)
   expect_equal(plogis(flat[2L] - flat[1L]), 0.2, tolerance = 0.1)
 })

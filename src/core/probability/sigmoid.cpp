@@ -9,7 +9,7 @@ namespace {
 // value, and the slopes of the other losses lie within a factor of 20 of that.
 constexpr double kUsualSlope = 2;
 constexpr double kLogSlopeVariance = 2;
-// Two standard deviations reach odds of 400 to 1 at the boundary.
+// Two standard deviations reach odds of 400 to 1 for the average row.
 constexpr double kOffsetVariance = 9;
 // No label is held to be less likely than this, so a wild decision value cannot flatten the curve.
 constexpr double kLeastLikelihood = 1e-6;
@@ -91,8 +91,18 @@ Sigmoid fit_sigmoid(std::vector<LabelledDecision> rows) {
   // The weights come to a mean of 1, since it is the rows that carry evidence.
   double total = 0;
   for (const LabelledDecision& row : rows) total += row.weight;
-  for (LabelledDecision& row : rows) row.weight *= static_cast<double>(rows.size()) / total;
-  return fit_curve(rows).sigmoid();
+  // With a rare class all the values may lie near one margin, where a steep curve needs a large
+  // offset. So the prior is on the offset at their mean, to which wild values add no more than 2.
+  double center = 0;
+  for (const LabelledDecision& row : rows) {
+    center += row.weight / total * std::clamp(row.decision, -2.0, 2.0);
+  }
+  for (LabelledDecision& row : rows) {
+    row.decision -= center;
+    row.weight *= static_cast<double>(rows.size()) / total;
+  }
+  const Sigmoid centered = fit_curve(rows).sigmoid();
+  return {centered.slope, centered.offset - centered.slope * center};
 }
 
 }  // namespace sturdy
