@@ -11,7 +11,8 @@ LossPtr tipl(LossSpec& spec, const LossContext& context) {
   spec.choose("epsilon", std::fmin(context.tube(), spec.given("delta") / 2));
   const Piecewise base = choose_pinball(spec, context);
   const double epsilon = base.above.edge;
-  const double delta = spec.choose("delta", std::max(context.reach(), 2 * epsilon));
+  const double cut = context.classification ? kClassCut : context.reach();
+  const double delta = spec.choose("delta", std::max(cut, 2 * epsilon));
   if (delta <= epsilon) throw std::invalid_argument("`delta` must be above `epsilon`.");
   return truncate(base, delta - epsilon);
 }

@@ -6,7 +6,8 @@ namespace {
 
 LossPtr truncated(LossSpec& spec, const LossContext& context) {
   const Piecewise base = make_loss(spec.inner.at(0), context)->base();
-  return truncate(base, spec.choose("cap", context.height(base)));
+  const double cap = context.classification ? base.at(kClassCut).value : context.height(base);
+  return truncate(base, spec.choose("cap", cap));
 }
 
 const RegisterLoss kTruncated("truncated", truncated);

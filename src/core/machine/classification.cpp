@@ -29,6 +29,8 @@ class ClassificationTrainer final : public Trainer {
   void start(double cost) {
     set_cost(cost, leverage_shares(leverage_, kUsualClassLeverage));
     solver_->sketch(*loss_, problem_, 1);
+    // Under a kink the minima lie close together, and a rough start would pick one by chance.
+    if (loss_->base().has_kink()) solve(*convex_relaxation(*loss_, 1), 0);
   }
 };
 
