@@ -1,11 +1,13 @@
-# Measures tune_svm() on three counts.
-#   Rscript inst/bench/tuning.R DATA [--parts=speed,outliers,bayes] [--sets=a,b] [--rows=N]
+# Measures tune_svm() on four counts.
+#   Rscript inst/bench/tuning.R DATA [--parts=speed,outliers,bayes,screen]
+#     [--sets=a,b] [--rows=N]
 #
 # speed     a 10 by 10 grid with 5 folds beside e1071::tune.svm, which takes minutes.
 #           --cache=FOLDER keeps the peer's results for later runs.
 # outliers  the test RMSE of the default tuning, with a fifth of the training responses raised, over
 #           that of the candidate that is best on the clean test rows.
 # bayes     the best score of 30 Bayesian rounds over that of a full grid of three parameters.
+# screen    the default search beside the same grid in full: processor time and test error.
 
 here <- dirname(sub("--file=", "", grep("^--file=", commandArgs(), value = TRUE)))
 source(file.path(here, "common.R"))
@@ -33,7 +35,8 @@ speed <- function(name) {
   ours <- timed(function() {
     tune_svm(split$x, split$y,
       loss = if (classes) loss_hinge() else loss_epsilon(0.1), scale = "sd", grid = grid,
-      folds = lapply(peer$train.ind, setdiff, x = seq_along(split$y)), threads = threads
+      folds = lapply(peer$train.ind, setdiff, x = seq_along(split$y)), threads = threads,
+      probability = FALSE
     )
   }, budget = 4)
   both <- merge(ours$value$results, peer$performances)
@@ -74,12 +77,26 @@ bayes_regret <- function(name) {
   vapply(seeds, function(seed) withr::with_seed(seed, best_score("bayes")), 0) / best_score("grid")
 }
 
+screening <- function(name) {
+  split <- split_set(read_set(name), option("rows", 1100L), 3000L)
+  search <- function(grid) {
+    set.seed(1)
+    time <- system.time(tuned <- tune_svm(split$x, split$y, grid = grid, threads = threads))
+    list(
+      grid = tuned$results[names(tuned$best)], seconds = sum(time[1:2]),
+      error = test_error(predict(tuned, split$test_x), split$test_y)
+    )
+  }
+  screened <- search(NULL)
+  full <- suppressWarnings(search(screened$grid))
+  c(times_faster = full$seconds / screened$seconds, error_ratio = screened$error / full$error)
+}
 
 usual_sets <- c(
   "parkinsons_telemonitoring", "grid_stability", "wine_quality_red", "2dplanes", "protein_casp",
   "concrete", "airfoil", "ccpp"
 )
-parts <- list(speed = speed, outliers = outliers_regret, bayes = bayes_regret)
+parts <- list(speed = speed, outliers = outliers_regret, bayes = bayes_regret, screen = screening)
 for (part in option("parts", names(parts))) {
   sets <- option("sets", if (part == "speed") "ccpp" else usual_sets)
   cat("\n", part, "\n", sep = "")

@@ -6,8 +6,7 @@ test_that("a full rank minimises the exact objective for every loss", {
       label <- paste(task, format(case$loss))
       expect_true(fit$converged, label = label)
       state <- fit_state(fit, problem)
-      # A robust loss may end in another local minimum, so the fit is judged by the objective's
-      # slope along each row's kernel, or for a convex loss by the exact fit.
+      # The fit is a local minimum: the objective rises along each row's kernel.
       objective <- function(beta) {
         f <- drop(problem$gram %*% beta)
         v <- problem$sign * (f + state$intercept - problem$y)
@@ -15,10 +14,12 @@ test_that("a full rank minimises the exact objective for every loss", {
       }
       steps <- 1e-4 * cbind(diag(50), -diag(50))
       expect_gt(min(apply(state$beta + steps, 2L, objective)) - objective(state$beta), -2e-6, label)
-      if ("convex" %in% case$traits) {
-        exact <- fit_objective(fit_problem(problem, case$loss), problem, case$value)
-        expect_equal(objective(state$beta), exact, tolerance = 1e-5, label = label)
-      }
+      exact <- fit_objective(fit_problem(problem, case$loss), problem, case$value)
+      # A robust loss may end in another local minimum than the exact fit. A truncated one has a
+      # minimum for each set of rows that it could drop, and one row is 2% of these 50.
+      allowed <- if (case$loss$label == "loss_truncated") 0.03 else 0.02
+      if ("convex" %in% case$traits) allowed <- 1e-5
+      expect_lt(abs(objective(state$beta) / exact - 1), allowed, label = label)
     }
   }
 })

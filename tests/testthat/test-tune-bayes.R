@@ -2,10 +2,12 @@ test_that("the search closes in on the minimum of a known function", {
   withr::local_seed(1)
   axes <- list(a = c(0, 1), b = c(0, 1), c = c(0, 1))
   distance <- function(points) sqrt(colSums((t(points) - c(0.8, 0.3, 0.55))^2))
-  points <- spread_points(10, axes)
-  for (round in 1:15) points <- rbind(points, next_point(points, distance(points)^2, axes))
-  # Twenty-five random points come this close once in ten searches.
-  expect_lt(min(distance(points)), 0.1)
+  for (search in 1:3) {
+    points <- spread_points(10, axes)
+    for (round in 1:15) points <- rbind(points, next_point(points, distance(points)^2, axes))
+    # Twenty-five random points come this close once in forty searches.
+    expect_lt(min(distance(points)), 0.06)
+  }
 })
 
 test_that("Bayesian rounds match a full grid and stay inside it", {
@@ -13,6 +15,7 @@ test_that("Bayesian rounds match a full grid and stay inside it", {
   data <- wavy_data()
   grid <- list(cost = 10^(-2:2), gamma = 10^(-2:1), epsilon = c(0, 0.1, 1))
   full <- tune_thirds(data, loss = loss_epsilon(), grid = grid)
+  # The bound is a promise for the default 30 rounds. After 25, one search in four is still 4% off.
   bayes <- tune_thirds(data, loss = loss_epsilon(), grid = grid, search = "bayes")
   expect_identical(nrow(bayes$results), 30L)
   expect_lt(min(bayes$results$capped_rmse), 1.02 * min(full$results$capped_rmse))
