@@ -24,7 +24,7 @@ accuracies <- function(split) {
     c(
       linear_hinge = accuracy(loss = loss_hinge(), kernel = kernel_linear()),
       linear_default = accuracy(kernel = kernel_linear()),
-      rbf_hinge = accuracy(loss = loss_hinge()), rbf_default = accuracy()
+      rbf_hinge = accuracy(loss = loss_hinge()), rbf_default = accuracy(kernel = kernel_rbf())
     )
   }, numeric(4L))
 }

@@ -1,5 +1,4 @@
-# Log loss and Brier score on clean test rows, beside e1071's, after training on clean labels, on
-# 25% flipped at random, and on the 10% most confident flipped.
+# Log loss and Brier score on test rows, beside e1071's.
 #   Rscript inst/bench/probabilities.R <data folder> [--sets=pima,sonar] [--rows=700] [--seeds=3,4]
 #     [--kernels=linear,radial] [--loss=loss_hinge]
 
@@ -8,7 +7,7 @@ source(file.path("inst", "bench", "common.R"))
 large <- c("adult", "a9a", "cod_rna", "dry_bean", "letter")
 sets <- option("sets", setdiff(data_names("classification"), large))
 kernels <- list(linear = kernel_linear(), radial = kernel_rbf())
-loss <- match.fun(option("loss", "loss_baen"))()
+loss <- if (nzchar(option("loss", ""))) match.fun(option("loss", ""))()
 
 score <- function(probabilities, truth) {
   is_truth <- outer(as.character(truth), colnames(probabilities), "==")
@@ -18,12 +17,12 @@ score <- function(probabilities, truth) {
   )
 }
 
-compare <- function(split, y, kernel) {
+compare <- function(split, kernel) {
   ours <- sturdy_svm(
-    split$x, y,
+    split$x, split$y,
     loss = loss, kernel = kernels[[kernel]], probability = TRUE, threads = 1
   )
-  peer <- e1071::svm(split$x, y, kernel = kernel, probability = TRUE)
+  peer <- e1071::svm(split$x, split$y, kernel = kernel, probability = TRUE)
   theirs <- attr(predict(peer, split$test_x, probability = TRUE), "probabilities")
   c(
     sturdy = score(predict(ours, split$test_x, type = "prob", threads = 1), split$test_y),
@@ -38,16 +37,10 @@ runs <- expand.grid(
 data <- lapply(stats::setNames(nm = sets), read_set)
 results <- do.call(rbind, Map(function(kernel, seed, set) {
   split <- split_set(data[[set]], min(option("rows", 700), 0.65 * nrow(data[[set]]$x)), 2000, seed)
-  labels <- list(clean = split$y, random = flip_labels(split$y, 0.25))
-  if (nlevels(split$y) == 2L) {
-    hinge <- sturdy_svm(split$x, split$y, loss = loss_hinge(), kernel = kernels[[kernel]])
-    labels$confident <- flip_labels(split$y, 0.1, abs(predict(hinge, type = "decision")))
-  }
-  scores <- t(vapply(labels, compare, double(4L), split = split, kernel = kernel))
-  data.frame(kernel = kernel, labels = names(labels), scores)
+  data.frame(kernel = kernel, t(compare(split, kernel)))
 }, runs$kernel, runs$seed, runs$set))
 
-means <- stats::aggregate(results[-(1:2)], results[1:2], mean)
+means <- stats::aggregate(results[-1L], results[1L], mean)
 means$log_loss_ratio <- means$sturdy.log_loss / means$e1071.log_loss
 means$brier_ratio <- means$sturdy.brier / means$e1071.brier
 print(means, digits = 3L, row.names = FALSE, width = 120L)
