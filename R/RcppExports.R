@@ -65,6 +65,10 @@ native_vote <- function(decisions, classes) {
     .Call(`_sturdysvm_native_vote`, decisions, classes)
 }
 
+native_judge_residuals <- function(y, fitted, weights = NULL, x = NULL, scaling = NULL, levels_only = FALSE) {
+    .Call(`_sturdysvm_native_judge_residuals`, y, fitted, weights, x, scaling, levels_only)
+}
+
 native_one_class <- function(x, scaling, kernel, weights, nu, tolerance, max_iterations, megabytes, threads) {
     .Call(`_sturdysvm_native_one_class`, x, scaling, kernel, weights, nu, tolerance, max_iterations, megabytes, threads)
 }

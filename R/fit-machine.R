@@ -46,7 +46,7 @@ train_machines <- function(design, spec) {
   task <- training_task(design, spec)
   results <- run_training(list(task), spec$threads)[[1L]]
   shared <- list(design, task$spec, task$scaling, task$bias)
-  Map(new_sturdy_svm, results, spec$cost, MoreArgs = shared)
+  Map(new_sturdy_svm, results, spec$cost %||% results[[1L]]$learned$cost, MoreArgs = shared)
 }
 
 run_training <- function(tasks, threads) with_native_errors(native_train(tasks, threads))
@@ -55,9 +55,11 @@ run_training <- function(tasks, threads) with_native_errors(native_train(tasks, 
 # tune_svm() learns it inside each fold.
 training_task <- function(design, spec) {
   check_fit_size(design, spec)
-  scaling <- learn_scaling(design, spec$scale, spec$threads)
+  learned <- is_learned(spec$kernel)
+  scaling <- learn_scaling(design, if (learned) TRUE else spec$scale, spec$threads)
   weights <- case_weights(design)
-  if (!is.null(spec$class_weights)) {
+  # An automatic classifier weighs its probabilities instead, which costs it no accuracy.
+  if (!is.null(spec$class_weights) && !isTRUE(spec$open_loss)) {
     weights <- weights * design_class_weights(design, spec$class_weights)
   }
   bias <- if (!is.null(spec$downweight)) {
@@ -68,7 +70,8 @@ training_task <- function(design, spec) {
   list(
     x = design$x, scaling = scaling, y = y, classes = nlevels(design$y), weights = weights,
     spec = spec, bias = bias,
-    candidates = landmark_candidates(design$x, scaling, weights, spec$rank)
+    variables = if (learned) feature_variables(design$blueprint),
+    candidates = if (!learned) landmark_candidates(design$x, scaling, weights, spec$rank)
   )
 }
 
@@ -80,7 +83,7 @@ new_sturdy_svm <- function(result, cost, design, spec, scaling, bias = NULL) {
   position[support] <- seq_along(support)
   for (m in seq_along(machines)) machines[[m]]$rows <- position[machines[[m]]$rows]
   needs_vectors <- !spec$kernel$name %in% c("linear", "precomputed")
-  structure(
+  fit <- structure(
     list(
       format = fit_format, task = design$task, levels = levels(design$y),
       loss = result$loss, kernel = spec$kernel, cost = cost, intercept = spec$intercept,
@@ -98,6 +101,7 @@ new_sturdy_svm <- function(result, cost, design, spec, scaling, bias = NULL) {
     ),
     class = "sturdy_svm"
   )
+  if (is_learned(spec$kernel)) with_lesson(fit, result$learned, design, spec$threads) else fit
 }
 
 # unname() is noisy on a sparse matrix.

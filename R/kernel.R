@@ -70,7 +70,7 @@ kernel_aliases <- list(
   kernel_precomputed = c("precomputed", "matrix")
 )
 
-check_kernel <- function(kernel) {
+check_kernel <- function(kernel, learnable = FALSE) {
   if (rlang::is_string(kernel)) {
     meant <- names(Filter(function(aliases) tolower(kernel) %in% aliases, kernel_aliases))
     stop_sturdy("argument", c(
@@ -83,6 +83,14 @@ check_kernel <- function(kernel) {
     ))
   }
   check_class(kernel, "sturdy_kernel", "a kernel such as kernel_rbf() or kernel_linear()")
+  if (is_learned(kernel) && !learnable) {
+    stop_sturdy("argument", c(
+      "{.arg kernel} cannot be {.fn kernel_learned} here: only {.fn sturdy_svm} learns a kernel.",
+      i = "Use a fixed kernel, such as {.fn kernel_rbf}."
+    ))
+  }
+  # One taken from a fit suits only that fit's columns, so it is learnt afresh.
+  if (is_learned(kernel)) kernel_learned() else kernel
 }
 
 resolve_kernel <- function(kernel, n_features) {

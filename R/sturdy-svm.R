@@ -124,7 +124,7 @@ sturdy_svm <- function(x, ...) UseMethod("sturdy_svm")
 #' @export
 sturdy_svm.formula <- function(formula, data = NULL, ..., weights = NULL, subset = NULL,
                                na.action = NULL) {
-  spec <- svm_spec(...)
+  spec <- automatic_spec(...)
   refuse_precomputed(spec$kernel)
   design <- formula_design(formula, data, rlang::enquo(weights), rlang::enquo(subset), na.action)
   fit_machine(design, spec, light_call(match.call(), "sturdy_svm"))
@@ -132,14 +132,14 @@ sturdy_svm.formula <- function(formula, data = NULL, ..., weights = NULL, subset
 
 #' @rdname sturdy_svm
 #' @export
-sturdy_svm.default <- function(x, y, ..., loss = NULL, kernel = kernel_rbf(), cost = NULL,
+sturdy_svm.default <- function(x, y, ..., loss = NULL, kernel = NULL, cost = NULL,
                                weights = NULL, class_weights = NULL, downweight = NULL,
                                scale = TRUE, intercept = "free", probability = FALSE,
                                rank = NULL, solver = "auto", control = svm_control(),
                                threads = NULL, task = NULL, subset = NULL, na.action = NULL) {
   check_svm_dots(...)
   call <- match.call()
-  spec <- do.call(svm_spec, mget(intersect(names(call), svm_options()), environment()))
+  spec <- do.call(automatic_spec, mget(intersect(names(call), svm_options()), environment()))
   design <- xy_design(x, y, weights, subset, na.action, precomputed = is_precomputed(spec$kernel))
   fit_machine(design, spec, light_call(call, "sturdy_svm"))
 }

@@ -29,7 +29,7 @@ svm_spec <- function(...) {
   }
   list(
     loss = check_loss(spec$loss, arg = "loss"),
-    kernel = check_kernel(spec$kernel),
+    kernel = check_kernel(spec$kernel %||% kernel_rbf(), learnable = TRUE),
     cost = check_positive(spec$cost, null = TRUE, arg = "cost"),
     class_weights = spec$class_weights,
     downweight = check_downweight(spec$downweight),
@@ -44,12 +44,27 @@ svm_spec <- function(...) {
   )
 }
 
+# The same for a call that is automatic unless it names a part of the model.
+automatic_spec <- function(...) {
+  spec <- svm_spec(...)
+  named <- names(Filter(Negate(is.null), list(...)))
+  if (!any(c("loss", "kernel", "cost", "solver") %in% named)) spec$kernel <- kernel_learned()
+  spec
+}
+
 # Fills in what was left to the task and the predictors.
 settle_spec <- function(spec, design) {
   spec$task <- design$task
-  spec$loss <- spec$loss %||% default_loss(design$task)
+  if (is_learned(spec$kernel)) {
+    spec$open_loss <- is.null(spec$loss)
+    spec$loss <- spec$loss %||% learned_loss(design$task)
+    # Held-out predictions come with the fit, so its probabilities cost nothing.
+    spec$probability <- spec$probability || (spec$open_loss && design$task == "classification")
+  } else {
+    spec$loss <- spec$loss %||% default_loss(design$task)
+    spec$cost <- spec$cost %||% if (design$task == "regression") 3 else 1
+  }
   spec$kernel <- resolve_kernel(spec$kernel, ncol(design$x))
-  spec$cost <- spec$cost %||% if (design$task == "regression") 3 else 1
   if (spec$probability) check_probability_task(design$task)
   check_solver(spec$solver, spec$loss, design$task)
   spec

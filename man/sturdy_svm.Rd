@@ -22,7 +22,7 @@ sturdy_svm(x, ...)
   y,
   ...,
   loss = NULL,
-  kernel = kernel_rbf(),
+  kernel = NULL,
   cost = NULL,
   weights = NULL,
   class_weights = NULL,

@@ -196,6 +196,21 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// native_judge_residuals
+Rcpp::List native_judge_residuals(SEXP y, SEXP fitted, SEXP weights, SEXP x, SEXP scaling, bool levels_only);
+RcppExport SEXP _sturdysvm_native_judge_residuals(SEXP ySEXP, SEXP fittedSEXP, SEXP weightsSEXP, SEXP xSEXP, SEXP scalingSEXP, SEXP levels_onlySEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type y(ySEXP);
+    Rcpp::traits::input_parameter< SEXP >::type fitted(fittedSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type weights(weightsSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type x(xSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type scaling(scalingSEXP);
+    Rcpp::traits::input_parameter< bool >::type levels_only(levels_onlySEXP);
+    rcpp_result_gen = Rcpp::wrap(native_judge_residuals(y, fitted, weights, x, scaling, levels_only));
+    return rcpp_result_gen;
+END_RCPP
+}
 // native_one_class
 Rcpp::List native_one_class(SEXP x, SEXP scaling, const Rcpp::List& kernel, const std::vector<double>& weights, double nu, double tolerance, double max_iterations, double megabytes, int threads);
 RcppExport SEXP _sturdysvm_native_one_class(SEXP xSEXP, SEXP scalingSEXP, SEXP kernelSEXP, SEXP weightsSEXP, SEXP nuSEXP, SEXP toleranceSEXP, SEXP max_iterationsSEXP, SEXP megabytesSEXP, SEXP threadsSEXP) {
@@ -387,6 +402,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_sturdysvm_native_train", (DL_FUNC) &_sturdysvm_native_train, 2},
     {"_sturdysvm_native_decide", (DL_FUNC) &_sturdysvm_native_decide, 6},
     {"_sturdysvm_native_vote", (DL_FUNC) &_sturdysvm_native_vote, 2},
+    {"_sturdysvm_native_judge_residuals", (DL_FUNC) &_sturdysvm_native_judge_residuals, 6},
     {"_sturdysvm_native_one_class", (DL_FUNC) &_sturdysvm_native_one_class, 9},
     {"_sturdysvm_native_online_learn", (DL_FUNC) &_sturdysvm_native_online_learn, 4},
     {"_sturdysvm_native_online_predict", (DL_FUNC) &_sturdysvm_native_online_predict, 3},

@@ -1,5 +1,6 @@
 #include "bridge.h"
 #include "core/bias/bias_term.h"
+#include "core/data/row_keys.h"
 #include "core/kernels/kernel_matrix.h"
 
 // [[Rcpp::export(rng = false)]]

@@ -3,8 +3,10 @@
 #include <string>
 
 #include "bridge.h"
+#include "bridge_mixture.h"
 #include "core/kernels/kernel_matrix.h"
 #include "core/kernels/stored_matrix.h"
+#include "core/learn/learned_model.h"
 #include "core/linear/nystrom_basis.h"
 #include "core/machine/basis_space.h"
 #include "core/machine/decision.h"
@@ -85,6 +87,12 @@ sturdy::Function as_function(const Rcpp::List& machine) {
   return function;
 }
 
+Rcpp::List wrap_learned(const sturdy::LearnedModel& learned) {
+  return Rcpp::List::create(_["mixture"] = wrap_mixture(learned.mixture), _["cost"] = learned.cost,
+                            _["rank"] = learned.rank, _["held_out"] = learned.held_out,
+                            _["trust"] = learned.trust);
+}
+
 // One call of train(), converted so that any thread may run it. The space may borrow `features`.
 struct Training {
   // `y` counts classes from 0, and `classes` is 0 in regression.
@@ -96,7 +104,25 @@ struct Training {
                  as_doubles(task["weights"])},
         loss(as_loss_spec(spec["loss"])),
         costs(as_doubles(spec["cost"])),
-        space(make_space(features, task, settings, runtime)) {}
+        space(name_of(spec["kernel"]) == "learned" ? nullptr : make_space(features, task, settings, runtime)) {
+    const std::string kernel = name_of(spec["kernel"]);
+    if (kernel != "precomputed") predictors = {&features, kernel == "linear"};
+    if (space) return;
+    for (const int variable : Rcpp::IntegerVector(task["variables"])) {
+      request.variables.push_back(variable - 1);
+    }
+    request.open_loss = Rcpp::as<bool>(spec["open_loss"]);
+    request.rank = Rf_isNull(spec["rank"]) ? 0 : Rcpp::as<int>(spec["rank"]);
+  }
+
+  void run(const sturdy::Runtime& runtime) {
+    if (space) {
+      models = sturdy::train(*space, response, loss, costs, settings, runtime, {predictors, {}});
+    } else {
+      learned = sturdy::train_learned(features, response, loss, costs, settings, request, runtime);
+      models = std::move(learned->models);
+    }
+  }
 
   const Rcpp::List spec;
   const sturdy::Features features;
@@ -104,7 +130,10 @@ struct Training {
   const sturdy::Response response;
   const sturdy::LossSpec loss;
   const sturdy::Doubles costs;
-  const std::unique_ptr<sturdy::Space> space;
+  const std::unique_ptr<sturdy::Space> space;  // none for a kernel that is still to be learnt
+  sturdy::Predictors predictors;
+  sturdy::LearningRequest request;
+  std::optional<sturdy::LearnedModel> learned;
   std::vector<sturdy::Model> models;
 };
 
@@ -130,7 +159,8 @@ Rcpp::List wrap_models(Training& training) {
         _["center"] = model[0].center, _["scale"] = model[0].scale, _["reach"] = model[0].reach,
         _["decision"] =
             model.size() == 1 ? model[0].decision : sturdy::row_margins(model, response),
-        _["trust"] = sturdy::row_trust(model, response));
+        _["trust"] = sturdy::row_trust(model, response),
+        _["learned"] = training.learned ? wrap_learned(*training.learned) : Rcpp::List());
   }
   return results;
 }
@@ -144,11 +174,7 @@ Rcpp::List native_train(const Rcpp::List& tasks, int threads) {
   const sturdy::Runtime runtime = r_runtime(threads);
   std::deque<Training> trainings;
   for (const SEXP task : tasks) trainings.emplace_back(task, runtime);
-  runtime.parallel_for(tasks.size(), sturdy::kInfinity, [&](Index t) {
-    Training& one = trainings[t];
-    one.models =
-        sturdy::train(*one.space, one.response, one.loss, one.costs, one.settings, runtime);
-  });
+  runtime.parallel_for(tasks.size(), sturdy::kInfinity, [&](Index t) { trainings[t].run(runtime); });
   Rcpp::List results(tasks.size());
   for (Index t = 0; t < results.size(); ++t) results[t] = wrap_models(trainings[t]);
   return results;
@@ -174,11 +200,10 @@ Rcpp::NumericMatrix native_decide(SEXP x, SEXP vectors, SEXP scaling, const Rcpp
     sturdy::kernel_decisions(*cross, features.rows, functions, values);
     return decisions;
   }
-  const sturdy::Kernel function = as_kernel(kernel);
   const sturdy::Features sources = as_features(vectors, scaling);
   // The other threads wake while this one packs the rows.
   runtime.with_threads_ready(20 * static_cast<double>(features.rows * sources.rows), [&] {
-    const auto cross = sturdy::kernel_matrix(function, features, sources, runtime);
+    const auto cross = name_of(kernel) == "learned" ? sturdy::mixture_matrix(as_mixture(kernel["mixture"], features.columns), features, sources, runtime) : sturdy::kernel_matrix(as_kernel(kernel), features, sources, runtime);
     sturdy::kernel_decisions(*cross, features.rows, functions, values);
   });
   return decisions;

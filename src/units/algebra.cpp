@@ -1,1 +1,2 @@
+#include "core/algebra/factorise.cpp"
 #include "core/algebra/tiled.cpp"

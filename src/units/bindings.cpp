@@ -3,6 +3,7 @@
 #include "bind_design.cpp"
 #include "bind_losses.cpp"
 #include "bind_machine.cpp"
+#include "bind_noise.cpp"
 #include "bind_one_class.cpp"
 #include "bind_online.cpp"
 #include "bind_probability.cpp"
@@ -10,3 +11,4 @@
 #include "bind_tracking.cpp"
 #include "bind_twin.cpp"
 #include "bridge.cpp"
+#include "bridge_mixture.cpp"

@@ -5,3 +5,5 @@
 #include "core/data/statistics.cpp"
 #include "core/data/two_values.cpp"
 #include "core/data/wild_cells.cpp"
+#include "core/data/response.cpp"
+#include "core/data/row_keys.cpp"

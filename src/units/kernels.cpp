@@ -1,5 +1,7 @@
 #include "core/kernels/dense_matrix.cpp"
 #include "core/kernels/kernel_matrix.cpp"
+#include "core/kernels/mixture.cpp"
+#include "core/kernels/mixture_matrix.cpp"
 #include "core/kernels/points.cpp"
 #include "core/kernels/sparse_matrix.cpp"
 #include "core/kernels/sparse_points.cpp"

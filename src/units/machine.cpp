@@ -1,6 +1,7 @@
 #include "core/machine/basis_space.cpp"
 #include "core/machine/classification.cpp"
 #include "core/machine/decision.cpp"
+#include "core/machine/guided.cpp"
 #include "core/machine/kernel_space.cpp"
 #include "core/machine/linear_space.cpp"
 #include "core/machine/model.cpp"

@@ -1,1 +1,2 @@
 #include "core/start/leverage.cpp"
+#include "core/start/subsets.cpp"

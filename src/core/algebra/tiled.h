@@ -5,8 +5,8 @@
 #include "core/simd/buffer.h"
 #include "core/simd/loops.h"
 
-// Dense linear algebra in the layout of the vector loops. A stream solves a system of the budget's
-// size every few hundred rows, which at R's compiler flags is five times quicker this way.
+// Dense linear algebra in the layout of the vector loops. At R's compiler flags it is several times
+// quicker than Eigen's, and it is threaded and can be interrupted.
 namespace sturdy {
 
 // A matrix in tiles of kTile rows. The rows that pad the last tile start as zeros.
@@ -53,11 +53,18 @@ Tiled cross(const Tiled& a, const Tiled& b, const Runtime& runtime);
 
 // Overwrites the lower triangle of a positive semidefinite matrix with its Cholesky factor L. A
 // column that rounding cannot tell from the earlier ones is left out: its unknown becomes zero.
-void factorise(Tiled& matrix, const Runtime& runtime);
+// Returns whether every column was kept.
+bool factorise(Tiled& matrix, const Runtime& runtime);
 // Solves L L' x = values in place. `values` is padded to whole tiles.
 void solve(const Tiled& factor, Doubles& values);
 // The inverse of L'.
 Tiled inverse_transpose(const Tiled& factor);
+void inverse_transpose(const Tiled& factor, Tiled& inverse, const Runtime& runtime);
+
+// For the upper triangular U = inverse_transpose(L), the inverse of L L' is U U'. These give its
+// diagonal, padded to whole tiles, and all of it.
+Doubles row_squares(const Tiled& upper);
+void times_own_transpose(const Tiled& upper, Tiled& out, const Runtime& runtime);
 
 }  // namespace sturdy
 

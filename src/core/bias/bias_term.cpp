@@ -61,13 +61,4 @@ Doubles sums_over_others(const KernelMatrix& matrix, const Doubles& shares, doub
   return sums;
 }
 
-Doubles row_keys(const Features& x) {
-  Doubles keys(x.rows);
-  for (Index k = 0; k < x.columns; ++k) {
-    const double direction = std::sin(static_cast<double>(k + 1)) / x.scale[k];
-    x.for_entries(k, [&](Index row, double value) { keys[row] += direction * value; });
-  }
-  return keys;
-}
-
 }  // namespace sturdy

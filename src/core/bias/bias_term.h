@@ -14,10 +14,6 @@ Kernel squared_bias_kernel(double sigma, Index features);
 // accuracy however far it lies below `diagonal`, the value of matrix(i, i).
 Doubles sums_over_others(const KernelMatrix& matrix, const Doubles& shares, double diagonal);
 
-// Each row's position along one generic direction. Copies of a row share theirs, and sorting by it
-// gives an order that does not depend on the order in which the rows came.
-Doubles row_keys(const Features& x);
-
 }  // namespace sturdy
 
 #endif  // STURDYSVM_CORE_BIAS_BIAS_TERM_H_

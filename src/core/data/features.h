@@ -2,10 +2,18 @@
 #define STURDYSVM_CORE_DATA_FEATURES_H_
 
 #include <algorithm>
+#include <cmath>
 
 #include "core/types.h"
 
 namespace sturdy {
+
+// Close to the identity for ordinary scaled values, and within 4 for any, so that a wild cell is
+// merely a large one.
+inline double squash(double scaled) {
+  return std::abs(scaled) > 1e100 ? std::copysign(4.0, scaled)
+                                  : scaled / std::sqrt(1 + scaled * scaled / 16);
+}
 
 // The user's matrix, dense or sparse, by columns, which someone else owns. The models see column k
 // as (value - center[k]) / scale[k].
@@ -44,6 +52,14 @@ struct Features {
     } else {
       for (Index row = first; row < end; ++row) visit(row, column(k)[row]);
     }
+  }
+
+  // A value for every row of column k. A sparse one is spread out in `storage`.
+  const double* dense_column(Index k, Doubles& storage) const {
+    if (!is_sparse()) return column(k);
+    storage.assign(rows, 0);
+    for_entries(k, [&](Index row, double value) { storage[row] = value; });
+    return storage.data();
   }
 
   Index cells() const { return is_sparse() ? starts[columns] : rows * columns; }

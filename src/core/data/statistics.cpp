@@ -67,6 +67,15 @@ double weighted_quantile(const Doubles& values, const Doubles& weights, double p
   return select_quantile(std::move(items), prob);
 }
 
+Indices sorted_order(const Doubles& values) {
+  std::vector<std::pair<double, Index>> pairs(values.size());
+  for (Index i = 0; i < size_of(values); ++i) pairs[i] = {values[i], i};
+  std::sort(pairs.begin(), pairs.end());
+  Indices order(values.size());
+  for (Index i = 0; i < size_of(values); ++i) order[i] = pairs[i].second;
+  return order;
+}
+
 double weight_of_one_row(const Doubles& weights) {
   double smallest = 1;
   for (const double weight : weights) {

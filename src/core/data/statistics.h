@@ -14,6 +14,9 @@ constexpr double kSdPerMedianDistance = 1.4826;
 // (R's type 2). Takes linear time. NaN if there is no value of positive weight.
 double weighted_quantile(const Doubles& values, const Doubles& weights, double prob);
 
+// The positions that sort the values, with ties in their given order.
+Indices sorted_order(const Doubles& values);
+
 struct Moments {
   double mean, sd;
 };

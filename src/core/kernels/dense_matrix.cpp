@@ -223,4 +223,11 @@ std::unique_ptr<KernelMatrix> dense_kernel_matrix(const Kernel& kernel, const Fe
       std::make_shared<const Points>(make_points(kernel, sources, origin)), runtime);
 }
 
+std::unique_ptr<KernelMatrix> dense_kernel_matrix(const Kernel& kernel,
+                                                  const std::shared_ptr<const Points>& targets,
+                                                  const std::shared_ptr<const Points>& sources,
+                                                  const Runtime& runtime) {
+  return std::make_unique<DenseMatrix>(kernel, targets, sources, runtime);
+}
+
 }  // namespace sturdy

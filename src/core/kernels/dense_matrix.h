@@ -3,6 +3,7 @@
 
 #include "core/kernels/kernel.h"
 #include "core/kernels/kernel_matrix.h"
+#include "core/kernels/points.h"
 
 namespace sturdy {
 
@@ -11,6 +12,11 @@ std::unique_ptr<KernelMatrix> dense_kernel_matrix(const Kernel& kernel, const Fe
                                                   const Runtime& runtime);
 std::unique_ptr<KernelMatrix> dense_kernel_matrix(const Kernel& kernel, const Features& targets,
                                                   const Features& sources, const Runtime& runtime);
+// The same for rows that are already centred and stretched.
+std::unique_ptr<KernelMatrix> dense_kernel_matrix(const Kernel& kernel,
+                                                  const std::shared_ptr<const Points>& targets,
+                                                  const std::shared_ptr<const Points>& sources,
+                                                  const Runtime& runtime);
 
 }  // namespace sturdy
 

@@ -16,6 +16,7 @@ struct Kernel {
   bool radial = false;
   double stretch = 1;
   double coef0 = 0;
+  bool absolute = false;  // whether the distance is the sum of absolute differences, not squared
 
   static Kernel linear() { return {}; }
   static Kernel polynomial(int degree, double gamma, double coef0) {
@@ -26,6 +27,11 @@ struct Kernel {
   }
   static Kernel laplace(double gamma) {
     return {{simd::Link::kExp2OfRoot}, true, gamma / std::log(2.0)};
+  }
+
+  // The product of a Laplace kernel for each feature. It needs dense rows.
+  static Kernel product(double gamma) {
+    return {{simd::Link::kExp2}, true, gamma / std::log(2.0), 0, true};
   }
 
   bool is_linear() const { return link.kind == simd::Link::kIdentity; }

@@ -58,6 +58,7 @@ Points make_points(const Kernel& kernel, const Features& x, const Doubles& origi
 }
 
 Pairing choose_pairing(const Kernel& kernel, const Points& sources) {
+  if (kernel.absolute) return Pairing::kAbsolute;
   const Doubles& norms = sources.squared_norms;
   const bool far =
       std::any_of(norms.begin(), norms.end(), [](double norm) { return norm > kLargestSafeNorm; });
@@ -79,7 +80,7 @@ Doubles rounding_errors(const Kernel& kernel, const Doubles& squared_norms, Pair
     if (!kernel.radial) {
       const double largest = std::abs(kernel.diagonal(norm) * kernel.diagonal(typical));
       error = kUnitError * kernel.link.degree * std::sqrt(largest);
-    } else if (pairing == Pairing::kDifferences) {
+    } else if (is_by_differences(pairing)) {
       error = kUnitError * std::max(1.0, std::sqrt(norm) / 4);
     } else {
       error = kUnitError * (1 + norm);

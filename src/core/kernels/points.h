@@ -8,9 +8,14 @@ namespace sturdy {
 // How the vector loops get a kernel's argument from two rows.
 enum class Pairing {
   kDifferences,     // exact for any range, and as quick as products for few features
+  kAbsolute,        // absolute differences, which have no form in products
   kProducts,        // a radial kernel gets its two norms as extra features
   kSparseProducts,  // the same, skipping the source's zeros
 };
+
+inline bool is_by_differences(Pairing pairing) {
+  return pairing == Pairing::kDifferences || pairing == Pairing::kAbsolute;
+}
 
 // Rows after centring and stretching, one after the other.
 struct Points {

@@ -12,7 +12,7 @@ namespace sturdy {
 // not products: (x, -|x|^2, 1) . (2z, 1, -|z|^2) for a radial kernel, (x, 0, 1) . (z, 0, coef0)
 // else.
 inline Index depth_of(const Points& points, Pairing pairing) {
-  return points.features + (pairing == Pairing::kDifferences ? 0 : 2);
+  return points.features + (is_by_differences(pairing) ? 0 : 2);
 }
 
 template <typename T>
@@ -50,7 +50,7 @@ class SourceRows {
   SourceRows(const Kernel& kernel, Pairing pairing, const Points& points, const Indices& rows)
       : pairing_(pairing), depth_(depth_of(points, pairing)), values_(size_of(rows) * depth_ + 1) {
     const bool sparse = pairing == Pairing::kSparseProducts;
-    const double factor = kernel.radial && pairing != Pairing::kDifferences ? 2 : 1;
+    const double factor = kernel.radial && !is_by_differences(pairing) ? 2 : 1;
     if (sparse) columns_.reserve(size_of(rows) * depth_ + 1);
     Index used = 0;
     const auto append = [&](Index column, double value) {
@@ -76,7 +76,7 @@ class SourceRows {
       const simd::SparseRows<T> rows{values_.data(), columns_.data(), &starts_[first], count};
       loops.sparse_products(tile, rows, out, out_stride);
     } else {
-      const auto loop = pairing_ == Pairing::kProducts ? loops.products : loops.distances;
+      const auto loop = pairing_ == Pairing::kProducts ? loops.products : pairing_ == Pairing::kAbsolute ? loops.absolute_distances : loops.distances;
       loop(tile, depth_, {values_.data() + first * depth_, depth_, count}, out, out_stride);
     }
   }

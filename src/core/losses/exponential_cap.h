@@ -10,10 +10,12 @@ struct ExponentialCap {
   double a;
   double lambda;
 
-  // By default the steepest slope, at e = 1 / a, is 1.
-  static ExponentialCap choose(LossSpec& spec, double width) {
+  // By default the steepest slope, at e = 1 / a, is 1 for the `usual` width. A loss that is chosen
+  // wider or narrower keeps that one's curvature at zero, so that its width does not act as a cost.
+  static ExponentialCap choose(LossSpec& spec, double width, double usual = 1) {
+    const double slope = std::isnan(spec.given("a")) ? width / usual : 1;
     const double a = spec.choose("a", 1 / width);
-    return {a, spec.choose("lambda", std::exp(1.0) / a)};
+    return {a, spec.choose("lambda", slope * std::exp(1.0) / a)};
   }
 
   CapPoint operator()(double h) const {

@@ -12,12 +12,18 @@ struct LossContext {
   bool classification = false;
   double unit = 1;    // the standard deviation of y, without its outliers
   double spread = 0;  // a robust standard deviation of the residuals
+  double far = 0;     // the noise model's reach, or 0 if it has not seen the residuals
 
-  // The half-width of the insensitive zone.
-  double tube() const { return classification ? 0 : 0.1 * unit; }
-  // The largest argument that is still ordinary. It does not follow the residuals alone, since
-  // that would discard the real tail of a skewed y.
-  double reach() const { return classification ? 2 : std::max(4 * spread, 1.5 * unit); }
+  // The half-width of the insensitive zone. One wider than the noise would let errors move the fit.
+  double tube() const {
+    if (classification) return 0;
+    return far > 0 ? std::min(0.1 * unit, far / 15) : 0.1 * unit;
+  }
+  // The largest argument that is still ordinary.
+  double reach() const {
+    if (classification) return 2;
+    return far > 0 ? far : std::max(4 * spread, 1.5 * unit);
+  }
   // The height of a convex loss there.
   double height(const Piecewise& base) const {
     return std::max(base.at(reach()).value, classification ? 0 : base.at(-reach()).value);

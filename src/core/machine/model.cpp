@@ -1,42 +1,19 @@
 #include "core/machine/model.h"
 
 #include <algorithm>
-#include <iterator>
 
 namespace sturdy {
 namespace {
 
-// The rows of each machine.
-std::vector<Indices> machine_rows(const Response& response) {
-  if (response.classes <= 2) return {sequence(size_of(response.y))};
-  std::vector<Indices> members(response.classes);
-  for (Index i = 0; i < size_of(response.y); ++i) {
-    members[static_cast<Index>(response.y[i])].push_back(i);
-  }
-  std::vector<Indices> pairs;
-  for (auto a = members.begin(); a != members.end(); ++a) {
-    for (auto b = a + 1; b != members.end(); ++b) {
-      std::merge(a->begin(), a->end(), b->begin(), b->end(),
-                 std::back_inserter(pairs.emplace_back()));
-    }
-  }
-  return pairs;
-}
-
-Doubles signs(const Response& response, const Indices& rows) {
-  Doubles y = gather(response.y, rows);
-  const double second = *std::max_element(y.begin(), y.end());
-  for (double& label : y) label = label == second ? 1 : -1;
-  return y;
-}
-
 std::unique_ptr<Trainer> make_trainer(const Space& space, const Response& response,
-                                      const Indices& rows, const LossSpec& loss,
-                                      const Settings& settings) {
+                                      const Indices& rows, const Hints& hints, const LossSpec& loss,
+                                      const Settings& settings, const Runtime& runtime) {
+  const Doubles y = machine_targets(response, rows);
   const Doubles weights = gather(response.weights, rows);
+  if (hints.guide) return guided_trainer(space, y, weights, loss, settings, *hints.guide);
   return response.classes == 0
-             ? regression_trainer(space, gather(response.y, rows), weights, loss, settings)
-             : classification_trainer(space, signs(response, rows), weights, loss, settings);
+             ? regression_trainer(space, y, weights, hints.predictors, loss, settings, runtime)
+             : classification_trainer(space, y, weights, loss, settings);
 }
 
 // values(m, rows) gives a value for each of machine m's rows.
@@ -55,7 +32,7 @@ Doubles lowest_by_row(const Response& response, const Values& values) {
 }  // namespace
 
 std::vector<Model> train(const Space& space, const Response& response, const LossSpec& loss,
-                         const Doubles& costs, const Settings& settings, const Runtime& runtime) {
+                         const Doubles& costs, const Settings& settings, const Runtime& runtime, const Hints& hints) {
   const std::vector<Indices> rows = machine_rows(response);
   std::vector<Model> models(costs.size(), Model(rows.size()));
   const auto train_machine = [&](Index m) {
@@ -64,7 +41,7 @@ std::vector<Model> train(const Space& space, const Response& response, const Los
     for (Index c = 0; c < size_of(costs); ++c) {
       // A robust loss would follow one local minimum along the path, and a single fit find another.
       if (!trainer || !trainer->is_convex()) {
-        trainer = make_trainer(part ? *part : space, response, rows[m], loss, settings);
+        trainer = make_trainer(part ? *part : space, response, rows[m], hints, loss, settings, runtime);
       } else {
         trainer->rescale_costs(costs[c] / costs[c - 1]);
       }
@@ -96,7 +73,7 @@ Doubles row_trust(const Model& model, const Response& response) {
 
 Doubles row_margins(const Model& model, const Response& response) {
   return lowest_by_row(response, [&](Index m, const Indices& rows) {
-    Doubles margins = signs(response, rows);
+    Doubles margins = machine_targets(response, rows);
     for (Index k = 0; k < size_of(rows); ++k) margins[k] *= model[m].decision[k];
     return margins;
   });

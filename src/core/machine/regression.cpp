@@ -4,9 +4,11 @@
 #include <utility>
 
 #include "core/data/wild_cells.h"
-#include "core/machine/response_scale.h"
+#include "core/knob.h"
 #include "core/machine/trainer.h"
+#include "core/noise/noise_model.h"
 #include "core/start/leverage.h"
+#include "core/start/subsets.h"
 
 namespace sturdy {
 namespace {
@@ -15,6 +17,8 @@ namespace {
 constexpr double kFarthestTarget = 1e6;
 // At a higher cost a convex fit bends to meet single outliers, and the robust one keeps them.
 constexpr double kHighestFirstCost = 3;
+// In standard deviations of y. It takes in any residual of a fit that explains most of y.
+constexpr double kUsualReach = 1.5;
 constexpr double kUsualLeverage = 10;
 constexpr double kLargeChange = 0.3;
 constexpr double kFirstTolerance = 0.2;
@@ -22,25 +26,27 @@ constexpr int kMostRounds = 12;
 
 class RegressionTrainer final : public Trainer {
  public:
-  RegressionTrainer(const Space& space, Doubles y, Doubles weights, const LossSpec& spec,
-                    const Settings& settings)
-      : Trainer(space, std::move(weights), spec, settings), y_(std::move(y)) {
+  RegressionTrainer(const Space& space, Doubles y, Doubles weights, const Predictors& predictors,
+                    const LossSpec& spec, const Settings& settings, const Runtime& runtime)
+      : Trainer(space, std::move(weights), spec, settings),
+        predictors_(predictors),
+        runtime_(runtime),
+        y_(std::move(y)) {
     const bool by_sd = settings.scaling == Scaling::kSd;
     const Moments moments =
         by_sd ? weighted_moments(y_, weights_)
               : moments_without_wild_cells(
                     {y_.data(), weights_.data(), size_of(y_), 0, weight_of_one_row(weights_)});
-    const double unit = moments.sd > 0 ? moments.sd : 1;
+    noise_.unit = moments.sd > 0 ? moments.sd : 1;
     const double median = weighted_quantile(y_, weights_, 0.5);
     for (double& value : y_) value -= median;
     if (settings.scaling != Scaling::kNone) {
       center_ = by_sd ? moments.mean : median;
-      scale_ = unit;
+      scale_ = noise_.unit;
     }
     offset_ = median - center_;
-    response_.emplace(y_, weights_, unit);
     problem_.sign.assign(y_.size(), 1);
-    follow_response();
+    follow_noise();
   }
 
   Machine fit(double cost) override {
@@ -55,15 +61,35 @@ class RegressionTrainer final : public Trainer {
   }
 
  private:
-  // A convex fit that gross outliers and wild rows cannot drag far, redone while trimming them
-  // still changes the scale of y a lot.
+  // Convex fits that errors and wild rows cannot drag far. Each leaves out the errors that the one
+  // before has shown, until that no longer changes the noise much.
   void start(double cost) {
     solver_->start_from({}, offset_ / scale_);
-    const Doubles shares = leverage_shares(leverage_, kUsualLeverage);
+    const Doubles by_leverage = leverage_shares(leverage_, kUsualLeverage);
+    if (predictors_.x != nullptr) {
+      foreteller_.emplace(*predictors_.x, sequence(size_of(y_)), predictors_.linear, runtime_);
+    }
+    if (predictors_.linear) {
+      const double unit = noise_.unit;
+      Doubles values = y_;
+      for (double& value : values) value = std::clamp(value / unit, -kFarthestTarget, kFarthestTarget);
+      values = high_breakdown_fit(*predictors_.x, values, weights_, runtime_);
+      for (double& value : values) value *= unit;
+      if (!values.empty()) judge(values);
+    }
     for (int round = 0; round < kMostRounds; ++round) {
+      Doubles shares = by_leverage;
+      for (Index i = 0; i < size_of(noise_.trust); ++i) shares[i] *= noise_.trust[i];
       set_cost(std::min(cost, kHighestFirstCost * context_.unit), shares);
-      solver_->sketch(*loss_, problem_, context_.unit);
-      if (update_response() < kLargeChange) return;
+      if (noise_.trust.empty()) {
+        solver_->sketch(*loss_, problem_, context_.unit);
+      } else {
+        // Huber's loss, with the corner where the noise ends.
+        const Arm arm{0, 0, 1 / context_.spread, 1};
+        const double rough = knob("R_ROUGH", 1) * context_.spread / std::min(1.0, context_.unit);
+        solve(*convex_loss(loss_->base().has_kink() ? Piecewise{Arm::linear(1), Arm::linear(1)} : Piecewise{arm, arm}), rough);
+      }
+      if (judge(fitted()) < kLargeChange) return;
     }
   }
 
@@ -73,50 +99,60 @@ class RegressionTrainer final : public Trainer {
     double tolerance = kFirstTolerance;
     for (int round = 0; round < kMostRounds; ++round) {
       solve(*loss_, tolerance);
-      const double change = update_response();
+      const double change = judge(fitted());
       if (change < enough && tolerance <= 10 * enough) return;
       tolerance = std::max(std::min(tolerance, change), 10 * enough);
     }
   }
 
-  double update_response() {
+  Doubles fitted() const {
     const Solution& solution = solver_->solution();
-    Doubles residuals = y_;
-    for (Index i = 0; i < size_of(y_); ++i) {
-      residuals[i] += offset_ - scale_ * (solution.sums[i] + solution.intercept);
-    }
-    const double change = response_->update(residuals);
-    if (settings_.scaling == Scaling::kRobust) {
-      solver_->rescale(scale_ / response_->unit());
-      scale_ = response_->unit();
-    }
-    follow_response();
-    return change;
+    Doubles values = solution.sums;
+    for (double& value : values) value = scale_ * (value + solution.intercept) - offset_;
+    return values;
   }
 
-  void follow_response() {
-    choose_loss(response_->context(scale_));
-    const double limit = loss_->is_convex() ? kInfinity : kFarthestTarget * response_->unit();
+  // Returns the largest relative change in a length that the loss takes from the noise.
+  double judge(const Doubles& values) {
+    const double unit = noise_.unit;
+    const double reach = noise_.reach;
+    noise_ = judge_residuals(y_, values, weights_, {}, foreteller_ ? &*foreteller_ : nullptr);
+    // A flexible fit's own residuals understate the noise, so only errors may narrow the loss.
+    noise_.reach = std::min(std::max(noise_.reach, kUsualReach * noise_.unit), noise_.widest);
+    if (settings_.scaling == Scaling::kRobust) {
+      solver_->rescale(scale_ / noise_.unit);
+      scale_ = noise_.unit;
+    }
+    follow_noise();
+    return std::max(std::abs(unit / noise_.unit - 1), std::abs(reach / noise_.reach - 1));
+  }
+
+  void follow_noise() {
+    choose_loss({false, noise_.unit / scale_, noise_.spread / scale_, noise_.reach / scale_});
+    const double limit = loss_->is_convex() ? kInfinity : kFarthestTarget * noise_.unit;
     problem_.target = y_;
     for (double& target : problem_.target) {
       target = (std::clamp(target, -limit, limit) + offset_) / scale_;
     }
   }
 
+  Predictors predictors_;
+  const Runtime& runtime_;
   Doubles y_;  // less its median
   double center_ = 0;
   double offset_ = 0;  // the median less the centre
   double scale_ = 1;
-
-  std::optional<ResponseScale> response_;
+  Noise noise_;
+  std::optional<Foreteller> foreteller_;
 };
 
 }  // namespace
 
 std::unique_ptr<Trainer> regression_trainer(const Space& space, Doubles y, Doubles weights,
-                                            const LossSpec& spec, const Settings& settings) {
-  return std::make_unique<RegressionTrainer>(space, std::move(y), std::move(weights), spec,
-                                             settings);
+                                            const Predictors& predictors, const LossSpec& spec,
+                                            const Settings& settings, const Runtime& runtime) {
+  return std::make_unique<RegressionTrainer>(space, std::move(y), std::move(weights), predictors,
+                                             spec, settings, runtime);
 }
 
 }  // namespace sturdy

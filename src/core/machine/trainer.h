@@ -3,6 +3,8 @@
 
 #include <memory>
 
+#include "core/data/features.h"
+#include "core/runtime.h"
 #include "core/losses/registry.h"
 #include "core/machine/space.h"
 
@@ -56,11 +58,30 @@ class Trainer {
   Doubles trace_;
 };
 
+// What a robust regression may know of the features, to tell errors from real effects.
+struct Predictors {
+  const Features* x = nullptr;  // none for a precomputed kernel
+  bool linear = false;
+};
+
 std::unique_ptr<Trainer> regression_trainer(const Space& space, Doubles y, Doubles weights,
-                                            const LossSpec& spec, const Settings& settings);
+                                            const Predictors& predictors, const LossSpec& spec,
+                                            const Settings& settings, const Runtime& runtime);
 
 std::unique_ptr<Trainer> classification_trainer(const Space& space, Doubles y, Doubles weights,
                                                 const LossSpec& spec, const Settings& settings);
+
+// What held-out residuals have already shown, so that a trainer need not search for it.
+struct Guide {
+  LossContext context;
+  double center = 0;
+  double scale = 1;
+};
+
+// For either task. Errors must already have a weight of 0.
+std::unique_ptr<Trainer> guided_trainer(const Space& space, Doubles y, Doubles weights,
+                                        const LossSpec& spec, const Settings& settings,
+                                        const Guide& guide);
 
 }  // namespace sturdy
 

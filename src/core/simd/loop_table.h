@@ -4,6 +4,7 @@
 // Gathers the loops for the instruction set that the including file names in STURDYSVM_TARGET and
 // STURDYSVM_VECTOR_BYTES. They have internal linkage, so the linker cannot mix two sets.
 
+#include "core/simd/gradient_loops.h"
 #include "core/simd/link_loops.h"
 #include "core/simd/product_loops.h"
 #include "core/simd/smo_loops.h"
@@ -14,9 +15,7 @@ namespace {
 
 template <typename T>
 Loops<T> loops_of() {
-  return {pair_rows<T, false>, sparse_products<T>,    pair_rows<T, true>, link_in_place<T>,
-          link_sums<T>,        link_sums_mirrored<T>, inner_products<T>,  dot<T>,
-          scale_rows<T>,       step_and_scan<T>,      best_partner<T>};
+  return {pair_rows<T, Pair::kProduct>, sparse_products<T>, pair_rows<T, Pair::kSquare>, pair_rows<T, Pair::kAbsolute>, add_tile_products<T>, link_in_place<T>, link_sums<T>, link_sums_mirrored<T>, link_slopes<T>, pulls<T>, inner_products<T>, dot<T>, scale_rows<T>, step_and_scan<T>, best_partner<T>};
 }
 
 inline InstructionSet loop_table(const char* name) {

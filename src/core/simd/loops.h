@@ -67,6 +67,13 @@ struct Loops {
   // The same with minus the squared distance, from differences, which cannot cancel.
   void (*distances)(const T* tile, Index depth, Rows<const T> sources, T* out, Index out_stride);
 
+  // The same with minus the sum of the absolute differences.
+  void (*absolute_distances)(const T* tile, Index depth, Rows<const T> sources, T* out,
+                             Index out_stride);
+  // out[s * kTile + r] += sign * the product of row r of `tile` and row s of `other`, for the first
+  // `count` rows s, rounded up to a multiple of 4.
+  void (*add_tile_products)(const T* tile, const T* other, Index depth, Index count, T sign, T* out);
+
   // Applies the link in place to rows of kTile values.
   void (*link)(Link link, Rows<T> block);
   // sums[r] += sum over s of coef[s] * link(block[s][r]).
@@ -74,6 +81,14 @@ struct Loops {
   // Also adds tile_coef[r] * link(block[s][r]) to one of the kMaxLanes cells of mirror's row s.
   void (*link_sums_mirrored)(Link link, Rows<const T> block, const T* coef, double* sums,
                              const T* tile_coef, T* mirror);
+
+  // Replaces each argument t in `block` by factor * link'(t) / log(2), and returns the sum of
+  // factor * link(t). `factors` is laid out like the block. For the two exponential links.
+  double (*link_slopes)(Link link, Rows<T> block, const T* factors);
+  // out[k * kTile + r] += sum over s of weights[s * kTile + r] * (tile[k][r] - source s's value k).
+  // With `signs`, the differences are cut to [-1, 1].
+  void (*pulls)(const T* tile, Index depth, Rows<const T> sources, const T* weights, bool signs,
+                T* out);
 
   // out[a * out_stride + b] += the product of feature a of `left` and feature b of `right`, over
   // `tiles` tiles that lie `stride` apart. `count` is the number of features.

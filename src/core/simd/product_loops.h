@@ -9,7 +9,9 @@ namespace {
 // As many rows at once as the registers hold: AVX-512 has 32 of them, the others 16.
 constexpr Index kRowsAtOnce = STURDYSVM_VECTOR_BYTES == 64 ? 4 : 2;
 
-template <typename T, bool kDistance, Index kSources>
+enum class Pair { kProduct, kSquare, kAbsolute };
+
+template <typename T, Pair kPair, Index kSources>
 STURDYSVM_INLINE void pair_block(const T* tile, Index depth, const T* sources, Index stride, T* out,
                                  Index out_stride) {
   for (Index row = 0; row < kTile; row += kGroup * kLanes<T>) {
@@ -21,7 +23,9 @@ STURDYSVM_INLINE void pair_block(const T* tile, Index depth, const T* sources, I
       for (Index i = 0; i < kSources * kGroup; ++i) {
         const Vector<T> feature = load(tile + k * kTile + row + i % kGroup * kLanes<T>);
         const T source = sources[i / kGroup * stride + k];
-        if constexpr (kDistance) {
+        if constexpr (kPair == Pair::kAbsolute) {
+ sums[i] -= magnitude<T>(feature - source);
+ } else if constexpr (kPair == Pair::kSquare) {
           const Vector<T> difference = feature - source;
           sums[i] -= difference * difference;
         } else {
@@ -36,17 +40,40 @@ STURDYSVM_INLINE void pair_block(const T* tile, Index depth, const T* sources, I
   }
 }
 
-template <typename T, bool kDistance>
+template <typename T, Pair kPair>
 STURDYSVM_TARGET void pair_rows(const T* tile, Index depth, Rows<const T> sources, T* out,
                                 Index out_stride) {
   Index s = 0;
   for (; s + kRowsAtOnce <= sources.count; s += kRowsAtOnce) {
-    pair_block<T, kDistance, kRowsAtOnce>(tile, depth, sources.values + s * sources.stride,
+    pair_block<T, kPair, kRowsAtOnce>(tile, depth, sources.values + s * sources.stride,
                                           sources.stride, out + s * out_stride, out_stride);
   }
   for (; s < sources.count; ++s) {
-    pair_block<T, kDistance, 1>(tile, depth, sources.values + s * sources.stride, 0,
+    pair_block<T, kPair, 1>(tile, depth, sources.values + s * sources.stride, 0,
                                 out + s * out_stride, 0);
+  }
+}
+
+template <typename T>
+STURDYSVM_TARGET void add_tile_products(const T* tile, const T* other, Index depth, Index count,
+                                        T sign, T* out) {
+  for (Index row = 0; row < kTile; row += kGroup * kLanes<T>) {
+    for (Index s = 0; s < count; s += kRowsAtOnce) {
+      Vector<T> sums[kRowsAtOnce * kGroup];
+      STURDYSVM_UNROLL
+      for (Index i = 0; i < kRowsAtOnce * kGroup; ++i) sums[i] = Vector<T>{};
+      for (Index at = 0; at < depth * kTile; at += kTile) {
+        STURDYSVM_UNROLL
+        for (Index i = 0; i < kRowsAtOnce * kGroup; ++i) {
+          sums[i] += load(tile + at + row + i % kGroup * kLanes<T>) * other[at + s + i / kGroup];
+        }
+      }
+      STURDYSVM_UNROLL
+      for (Index i = 0; i < kRowsAtOnce * kGroup; ++i) {
+        T* const cells = out + (s + i / kGroup) * kTile + row + i % kGroup * kLanes<T>;
+        store(cells, load(cells) + sums[i] * sign);
+      }
+    }
   }
 }
 

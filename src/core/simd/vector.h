@@ -66,6 +66,11 @@ STURDYSVM_INLINE V smaller(V a, V b) {
   return a < b ? a : b;
 }
 
+template <typename T>
+STURDYSVM_INLINE Vector<T> magnitude(Vector<T> v) {
+  return reinterpret_cast<Vector<T>>(reinterpret_cast<Bits<T>>(v) & (~Bits<T>{} >> 1));
+}
+
 template <typename T, std::size_t kDistance, std::size_t... kLane>
 STURDYSVM_INLINE Vector<T> swap_lanes(Vector<T> v, std::index_sequence<kLane...> /*lanes*/) {
 #ifdef __clang__
@@ -127,7 +132,7 @@ STURDYSVM_INLINE Vector<T> exp2(Vector<T> t) {
 
 // Newton's iteration for 1/sqrt(x) from a guess that halves the exponent: vectors have no sqrt.
 template <typename T>
-STURDYSVM_INLINE Vector<T> root(Vector<T> x) {
+STURDYSVM_INLINE Vector<T> inverse_root(Vector<T> x) {
   Bits<T> guess = reinterpret_cast<Bits<T>>(x) >> 1;
   if constexpr (sizeof(T) == 4) {
     guess = 0x5f375a86U - guess;
@@ -139,7 +144,12 @@ STURDYSVM_INLINE Vector<T> root(Vector<T> x) {
   constexpr int kSteps = sizeof(T) == 4 ? 3 : 4;
   STURDYSVM_UNROLL
   for (int k = 0; k < kSteps; ++k) inverse *= T{1.5} - half * inverse * inverse;
-  return x * inverse;
+  return inverse;
+}
+
+template <typename T>
+STURDYSVM_INLINE Vector<T> root(Vector<T> x) {
+  return x * inverse_root<T>(x);
 }
 
 }  // namespace

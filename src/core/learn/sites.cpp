@@ -1,0 +1,79 @@
+#include "core/learn/sites.h"
+
+#include <numeric>
+#include <optional>
+#include <random>
+
+#include "core/data/statistics.h"
+#include "core/data/row_keys.h"
+
+namespace sturdy {
+namespace {
+
+// Copies never disagree, but a few rows of a real table may share their x by chance.
+constexpr double kDisagreeingShare = 0.1;
+// Nobody copies a whole table this many times.
+constexpr double kRowsPerCell = 20;
+
+bool are_replicates(const Sites& sites, const Doubles& y) {
+  Doubles counts(sites.size());
+  std::vector<bool> disagrees(sites.size());
+  for (Index row = 0; row < size_of(y); ++row) {
+    const Index site = sites.of_row[row];
+    counts[site] += 1;
+    if (y[row] != y[sites.first_row[site]]) disagrees[site] = true;
+  }
+  double repeats = 0;
+  double mixed = 0;
+  for (Index site = 0; site < sites.size(); ++site) {
+    repeats += counts[site] - 1;
+    mixed += disagrees[site] ? counts[site] - 1 : 0;
+  }
+  const auto cells = static_cast<double>(sites.size());
+  return (mixed > kDisagreeingShare * repeats && repeats > kDisagreeingShare * cells) ||
+         repeats >= kRowsPerCell * cells;
+}
+
+// The weight of one observation, if every weight is a whole multiple of the smallest.
+std::optional<double> count_unit(const Doubles& weights) {
+  const double least = *std::min_element(weights.begin(), weights.end());
+  const auto is_whole = [least](double weight) {
+    return weight < 1e9 * least && std::abs(std::remainder(weight, least)) < 1e-6 * least;
+  };
+  return std::all_of(weights.begin(), weights.end(), is_whole) ? std::optional(least) : std::nullopt;
+}
+
+}  // namespace
+
+Sites find_sites(const Features& x, const Response& response) {
+  const Doubles keys = row_keys(x);
+  Sites sites{Indices(x.rows), {}, response.weights};
+  for (const Index row : sorted_order(keys)) {
+    if (sites.size() == 0 || keys[row] != keys[sites.first_row.back()]) {
+      sites.first_row.push_back(row);
+    }
+    sites.of_row[row] = sites.size() - 1;
+  }
+  std::mt19937_64 random(2);
+  Indices place = sequence(sites.size());
+  for (Index i = sites.size() - 1; i > 0; --i) std::swap(place[i], place[random() % (i + 1)]);
+  const Indices sorted_rows = sites.first_row;
+  for (Index site = 0; site < sites.size(); ++site) sites.first_row[place[site]] = sorted_rows[site];
+  for (Index& site : sites.of_row) site = place[site];
+
+  sites.replicated = are_replicates(sites, response.y);
+  const auto observation = [&](Index row) { return sites.replicated ? row : sites.of_row[row]; };
+  Doubles totals(sites.replicated ? x.rows : sites.size());
+  for (Index row = 0; row < x.rows; ++row) totals[observation(row)] += response.weights[row];
+  sites.unit = weighted_moments(totals, {}).mean;
+  const std::optional<double> unit = sites.replicated ? count_unit(totals) : std::nullopt;
+  sites.counted = unit.has_value();
+  sites.unit = unit.value_or(sites.unit);
+  const double usual = weighted_quantile(totals, {}, 0.5);
+  for (Index row = 0; row < x.rows; ++row) {
+    sites.evidence[row] /= sites.replicated ? sites.unit : std::max(usual, totals[observation(row)]);
+  }
+  return sites;
+}
+
+}  // namespace sturdy
