@@ -3,15 +3,19 @@
 #' `caret_svm()` makes the `method` for [caret::train()], for regression and classification, with
 #' case weights and class probabilities.
 #'
+#' With no `kernel` and no `tuneGrid`, there is one candidate: the automatic fit of [sturdy_svm()],
+#' which learns its own kernel and cost. caret shows its `cost` and `gamma` as `"learned"`.
+#'
 #' The tuning parameters are `cost`, the kernel's `gamma` (kernlab's `sigma`) and `degree`, and
-#' those named in `tune`. With `tuneLength = n`, the grid has the costs 1, 4, 16 and so on, by `n`
-#' values of `gamma` that double around its default. The polynomial kernel has `coef0 = 1`, as
-#' caret's `"svmPoly"` has, and degrees up to 3.
+#' those named in `tune`. With a `kernel` and `tuneLength = n`, the grid has the costs 1, 4, 16 and
+#' so on, by `n` values of `gamma` that double around its default. The polynomial kernel has
+#' `coef0 = 1`, as caret's `"svmPoly"` has, and degrees up to 3.
 #'
 #' Pass other arguments of [sturdy_svm()], such as `loss` or `threads`, to `train()`. The loss may
 #' be given by name, as in `loss = "hinge"`, and its parameters on their own, as in `eta = 2`.
 #'
-#' @param kernel `"rbf"`, `"linear"`, `"polynomial"` or `"laplace"`.
+#' @param kernel `"rbf"`, `"linear"`, `"polynomial"` or `"laplace"`. `NULL` is `"rbf"` for the
+#'   candidates of a `tuneGrid`, and otherwise the automatic fit.
 #' @param tune The names of more parameters to tune, such as `"epsilon"` or `"loss"`. Their values
 #'   must come from `tuneGrid`.
 #' @return A list that describes the model to caret. The `finalModel` that `train()` returns is a
@@ -21,18 +25,20 @@
 #' \donttest{
 #' caret::train(
 #'   mpg ~ wt + hp, mtcars,
-#'   method = caret_svm(), tuneLength = 2, trControl = caret::trainControl("cv", number = 3)
+#'   method = caret_svm(), trControl = caret::trainControl("cv", number = 3)
 #' )
 #' }
 #' @export
-caret_svm <- function(kernel = "rbf", tune = character()) {
-  kernel <- made_by_name(check_class(kernel, "character", "a name such as \"rbf\""), "kernel")
+caret_svm <- function(kernel = NULL, tune = character()) {
+  automatic <- is.null(kernel)
+  kernel <- check_choice(kernel %||% "rbf", c("rbf", "linear", "polynomial", "laplace"), "kernel")
+  kernel <- made_by_name(kernel, "kernel")
   if (kernel$name == "polynomial") kernel <- kernel_polynomial(coef0 = 1)
   usual <- c("cost", setdiff(names(kernel$parameters), "coef0"))
   tune <- setdiff(check_class(tune, "character", "the names of parameters"), usual)
   parameters <- c(usual, tune)
   list(
-    label = paste("Robust support vector machine with", kernel$name, "kernel"),
+    label = paste0("Robust support vector machine", if (!automatic) paste(",", kernel$name)),
     library = "sturdysvm", type = c("Regression", "Classification"),
     tags = c("Kernel Method", "Support Vector Machines", "Robust Model", "Accepts Case Weights"),
     parameters = data.frame(
@@ -46,11 +52,18 @@ caret_svm <- function(kernel = "rbf", tune = character()) {
           i = "Give {.arg tuneGrid} a data frame with the columns {.var {parameters}}."
         ))
       }
+      if (automatic) {
+        return(data.frame(cost = "learned", gamma = "learned"))
+      }
       caret_grid(resolve_kernel(kernel, ncol(x)), len, search)[usual]
     },
     # nolint start: object_name_linter.
     fit = function(x, y, wts, param, lev, last, classProbs, ...) {
       flat <- list(kernel = kernel, probability = classProbs && is.factor(y))
+      if (all(param == "learned")) {
+        flat$kernel <- kernel_learned()
+        param <- NULL
+      }
       given <- c(list(...), as.list(param))
       flat[names(given)] <- given
       fit_flat(x, y, wts, flat)

@@ -8,20 +8,24 @@
 # nolint end
 
 # Frameworks tune flat numbers and strings, where sturdy_svm() takes objects. This turns a named
-# list of those into its arguments: `loss` and `kernel` may be names, and their parameters and
-# those of `downweight` stand beside them.
+# list of those into a spec: `loss` and `kernel` may be names, and their parameters and those of
+# `downweight` stand beside them. As in sturdy_svm(), a model of which no part is set is automatic.
+flat_spec <- function(flat, task) do.call(automatic_spec, nest_arguments(flat, task))
+
 nest_arguments <- function(flat, task) {
   flat <- flat[!vapply(flat, is.null, NA)]
   nested <- flat[names(flat) %in% svm_options()]
   nested$task <- task
-  nested$loss <- check_loss(made_by_name(flat[["loss"]], "loss"), arg = "loss") %||%
-    default_loss(task)
-  nested$kernel <- check_kernel(made_by_name(flat[["kernel"]], "kernel") %||% kernel_rbf())
+  nested$loss <- check_loss(made_by_name(flat[["loss"]], "loss"), arg = "loss")
+  nested$kernel <- made_by_name(flat[["kernel"]], "kernel")
   nested["downweight"] <- list(check_downweight(flat[["downweight"]]))
   values <- flat[!rlang::names2(flat) %in% svm_options()]
   if (length(values) == 0L) {
     return(nested)
   }
+  nested$kernel <- check_kernel(nested$kernel %||% kernel_rbf(), learnable = TRUE)
+  nested$loss <- nested$loss %||%
+    if (is_learned(nested$kernel)) learned_loss(task) else default_loss(task)
   parameters <- unlist(tunable_parameters(nested), use.names = FALSE)
   rlang::exec(
     check_dots_empty, !!!values[!rlang::names2(values) %in% parameters],
@@ -47,12 +51,11 @@ made_by_name <- function(value, kind) {
   do.call(paste0(prefix, name), list())
 }
 
-flat_kernel_labels <- c("kernel_rbf", "kernel_linear", "kernel_polynomial", "kernel_laplace")
+flat_kernel_labels <- paste0("kernel_", c("learned", "rbf", "linear", "polynomial", "laplace"))
 
-fit_flat <- function(x, y, weights, flat) {
-  task <- if (is.numeric(y)) "regression" else "classification"
-  spec <- do.call(svm_spec, nest_arguments(flat, task))
-  fit_machine(xy_design(x, y, weights), spec)
+fit_flat <- function(x, y, weights, flat, na_action = NULL) {
+  spec <- flat_spec(flat, if (is.numeric(y)) "regression" else "classification")
+  fit_machine(xy_design(x, y, weights, NULL, na_action), spec)
 }
 
 # A column for each of `classes`. A resample may lack one, which then has probability 0.

@@ -4,9 +4,12 @@
 #' that call [sturdy_svm()]. They take weights from a column with the role `"weights_learner"`. With
 #' `predict_type = "prob"`, the classifier is fitted with `probability = TRUE`.
 #'
+#' A learner with no kernel, loss, cost or solver, and none of their parameters, makes the automatic
+#' fit, which needs no tuning. Missing predictors are fitted and predicted, as with `na.pass`.
+#'
 #' @section Parameters:
-#' * `kernel`: `"rbf"`, `"linear"`, `"polynomial"` or `"laplace"`, with the `gamma`, `degree` and
-#'   `coef0` of [kernels].
+#' * `kernel`: `"learned"`, `"rbf"`, `"linear"`, `"polynomial"` or `"laplace"`, with the `gamma`,
+#'   `degree` and `coef0` of [kernels].
 #' * `loss`: one of the [losses], or its name, such as `"hinge"`. The parameters of the losses, such
 #'   as `epsilon` and `eta`, are numbers that can be tuned. One that the loss lacks is an error.
 #' * `threads`: 1 at first, as for mlr3's own learners. [mlr3::set_threads()] changes it.
@@ -42,7 +45,7 @@ mlr3_class <- function(kind) {
         param_set = mlr3_parameters(kind),
         predict_types = c("response", if (classifies) "prob"),
         feature_types = c("logical", "integer", "numeric", "character", "factor", "ordered"),
-        properties = c("weights", if (classifies) c("twoclass", "multiclass")),
+        properties = c("weights", "missings", if (classifies) c("twoclass", "multiclass")),
         packages = "sturdysvm", label = "Robust Support Vector Machine",
         man = "sturdysvm::mlr3_learners"
       )
@@ -52,7 +55,7 @@ mlr3_class <- function(kind) {
         flat <- self$param_set$get_values(tags = "train")
         flat$probability <- self$predict_type == "prob"
         features <- task$data(cols = task$feature_names)
-        fit_flat(features, task$truth(), private$.get_weights(task), flat)
+        fit_flat(features, task$truth(), private$.get_weights(task), flat, stats::na.pass)
       },
       .predict = function(task) {
         features <- task$data(cols = task$feature_names)
@@ -61,7 +64,11 @@ mlr3_class <- function(kind) {
           threads = self$param_set$values$threads
         )
         if (self$predict_type == "prob") {
-          list(prob = all_probabilities(values, self$model$blueprint$classes))
+          # Left to itself, mlr3 would take the most probable class and ignore the class weights.
+          list(
+            response = most_probable(values, self$model$class_weights),
+            prob = all_probabilities(values, self$model$blueprint$classes)
+          )
         } else {
           list(response = unname(values))
         }
@@ -75,7 +82,7 @@ mlr3_parameters <- function(kind) {
   kernels <- sub("kernel_", "", flat_kernel_labels)
   typed <- list(
     cost = number(), gamma = number(), coef0 = number(),
-    kernel = paradox::p_fct(kernels, default = "rbf", tags = "train"),
+    kernel = paradox::p_fct(kernels, tags = "train"),
     degree = paradox::p_int(lower = 1L, default = 3L, tags = "train"),
     threads = paradox::p_int(lower = 1L, init = 1L, tags = c("train", "predict", "threads"))
   )

@@ -4,6 +4,10 @@
 #' [parsnip::svm_linear()] and [parsnip::svm_poly()], in both modes. `parsnip_svm()` is the function
 #' that the engine calls; you do not need to call it yourself.
 #'
+#' `svm_rbf()` with no main argument, and no loss, kernel or solver, is the automatic fit of
+#' [sturdy_svm()], which learns its kernel and needs no tuning. For an untuned RBF kernel, give the
+#' engine `kernel = "rbf"`.
+#'
 #' @section Main arguments:
 #' They mean what they do for the kernlab engine. One that you leave out has [sturdy_svm()]'s
 #' default.
@@ -22,8 +26,8 @@
 #' kernel and `downweight` may stand on their own, as in `eta = 2` or `coef0 = 0`. Any of them can
 #' be marked with `tune()`, with its values in a data frame given as `grid`.
 #'
-#' Classifiers have `probability = TRUE`, which takes five more fits. Set it to `FALSE` if you need
-#' classes only. `predict(type = "raw")` gives the decision values.
+#' Classifiers have `probability = TRUE`, which under a fixed kernel takes five more fits. Set it to
+#' `FALSE` if you need classes only. `predict(type = "raw")` gives the decision values.
 #'
 #' Case weights act as `weights` does in [sturdy_svm()]: they count rows if `cost` is given, and are
 #' relative otherwise. Factors need no dummy columns, and predictors no normalising. A sparse matrix
@@ -46,7 +50,7 @@ parsnip_svm <- function(formula, data, ..., weights = NULL, task) {
   flat <- list(...)
   # parsnip passes `margin` in both modes, but defines it for regression.
   if (check_choice(task, both_tasks) == "classification") flat$epsilon <- NULL
-  spec <- do.call(svm_spec, nest_arguments(flat, task))
+  spec <- flat_spec(flat, task)
   fit <- fit_machine(parsnip_design(formula, data, weights), spec)
   # For predict(): the specification holds only an expression, whose variables may be gone by then.
   fit$threads <- flat[["threads"]]
@@ -103,7 +107,7 @@ parsnip_models <- function() {
   list(
     svm_linear = list(defaults = list(kernel = "linear"), arguments = shared),
     svm_rbf = list(
-      defaults = list(kernel = "rbf"),
+      defaults = list(),
       arguments = c(shared, list(rbf_sigma = dial("gamma", "rbf_sigma", range = c(-3, 0))))
     ),
     svm_poly = list(

@@ -148,6 +148,7 @@ tuning_spec <- function(...) {
     aliases = c(tuning_aliases, svm_aliases)
   )
   spec <- svm_spec(...)
+  check_kernel(spec$kernel)
   # Left open, it follows the metric.
   spec$probability <- given[["probability"]]
   spec

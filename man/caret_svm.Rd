@@ -4,10 +4,11 @@
 \alias{caret_svm}
 \title{Use sturdysvm in caret}
 \usage{
-caret_svm(kernel = "rbf", tune = character())
+caret_svm(kernel = NULL, tune = character())
 }
 \arguments{
-\item{kernel}{\code{"rbf"}, \code{"linear"}, \code{"polynomial"} or \code{"laplace"}.}
+\item{kernel}{\code{"rbf"}, \code{"linear"}, \code{"polynomial"} or \code{"laplace"}. \code{NULL} is \code{"rbf"} for the
+candidates of a \code{tuneGrid}, and otherwise the automatic fit.}
 
 \item{tune}{The names of more parameters to tune, such as \code{"epsilon"} or \code{"loss"}. Their values
 must come from \code{tuneGrid}.}
@@ -21,10 +22,13 @@ fit as from \code{\link[=sturdy_svm]{sturdy_svm()}}.
 case weights and class probabilities.
 }
 \details{
+With no \code{kernel} and no \code{tuneGrid}, there is one candidate: the automatic fit of \code{\link[=sturdy_svm]{sturdy_svm()}},
+which learns its own kernel and cost. caret shows its \code{cost} and \code{gamma} as \code{"learned"}.
+
 The tuning parameters are \code{cost}, the kernel's \code{gamma} (kernlab's \code{sigma}) and \code{degree}, and
-those named in \code{tune}. With \code{tuneLength = n}, the grid has the costs 1, 4, 16 and so on, by \code{n}
-values of \code{gamma} that double around its default. The polynomial kernel has \code{coef0 = 1}, as
-caret's \code{"svmPoly"} has, and degrees up to 3.
+those named in \code{tune}. With a \code{kernel} and \code{tuneLength = n}, the grid has the costs 1, 4, 16 and
+so on, by \code{n} values of \code{gamma} that double around its default. The polynomial kernel has
+\code{coef0 = 1}, as caret's \code{"svmPoly"} has, and degrees up to 3.
 
 Pass other arguments of \code{\link[=sturdy_svm]{sturdy_svm()}}, such as \code{loss} or \code{threads}, to \code{train()}. The loss may
 be given by name, as in \code{loss = "hinge"}, and its parameters on their own, as in \code{eta = 2}.
@@ -34,7 +38,7 @@ be given by name, as in \code{loss = "hinge"}, and its parameters on their own, 
 \donttest{
 caret::train(
   mpg ~ wt + hp, mtcars,
-  method = caret_svm(), tuneLength = 2, trControl = caret::trainControl("cv", number = 3)
+  method = caret_svm(), trControl = caret::trainControl("cv", number = 3)
 )
 }
 \dontshow{\}) # examplesIf}

@@ -10,11 +10,15 @@ Once sturdysvm is loaded, \code{lrn("classif.sturdysvm")} and \code{lrn("regr.st
 that call \code{\link[=sturdy_svm]{sturdy_svm()}}. They take weights from a column with the role \code{"weights_learner"}. With
 \code{predict_type = "prob"}, the classifier is fitted with \code{probability = TRUE}.
 }
+\details{
+A learner with no kernel, loss, cost or solver, and none of their parameters, makes the automatic
+fit, which needs no tuning. Missing predictors are fitted and predicted, as with \code{na.pass}.
+}
 \section{Parameters}{
 
 \itemize{
-\item \code{kernel}: \code{"rbf"}, \code{"linear"}, \code{"polynomial"} or \code{"laplace"}, with the \code{gamma}, \code{degree} and
-\code{coef0} of \link{kernels}.
+\item \code{kernel}: \code{"learned"}, \code{"rbf"}, \code{"linear"}, \code{"polynomial"} or \code{"laplace"}, with the \code{gamma},
+\code{degree} and \code{coef0} of \link{kernels}.
 \item \code{loss}: one of the \link{losses}, or its name, such as \code{"hinge"}. The parameters of the losses, such
 as \code{epsilon} and \code{eta}, are numbers that can be tuned. One that the loss lacks is an error.
 \item \code{threads}: 1 at first, as for mlr3's own learners. \code{\link[mlr3:set_threads]{mlr3::set_threads()}} changes it.

@@ -26,6 +26,11 @@ Once sturdysvm is loaded, \code{set_engine("sturdysvm")} works for \code{\link[p
 \code{\link[parsnip:svm_linear]{parsnip::svm_linear()}} and \code{\link[parsnip:svm_poly]{parsnip::svm_poly()}}, in both modes. \code{parsnip_svm()} is the function
 that the engine calls; you do not need to call it yourself.
 }
+\details{
+\code{svm_rbf()} with no main argument, and no loss, kernel or solver, is the automatic fit of
+\code{\link[=sturdy_svm]{sturdy_svm()}}, which learns its kernel and needs no tuning. For an untuned RBF kernel, give the
+engine \code{kernel = "rbf"}.
+}
 \section{Main arguments}{
 
 They mean what they do for the kernlab engine. One that you leave out has \code{\link[=sturdy_svm]{sturdy_svm()}}'s
@@ -46,8 +51,8 @@ default.\tabular{lll}{
 kernel and \code{downweight} may stand on their own, as in \code{eta = 2} or \code{coef0 = 0}. Any of them can
 be marked with \code{tune()}, with its values in a data frame given as \code{grid}.
 
-Classifiers have \code{probability = TRUE}, which takes five more fits. Set it to \code{FALSE} if you need
-classes only. \code{predict(type = "raw")} gives the decision values.
+Classifiers have \code{probability = TRUE}, which under a fixed kernel takes five more fits. Set it to
+\code{FALSE} if you need classes only. \code{predict(type = "raw")} gives the decision values.
 
 Case weights act as \code{weights} does in \code{\link[=sturdy_svm]{sturdy_svm()}}: they count rows if \code{cost} is given, and are
 relative otherwise. Factors need no dummy columns, and predictors no normalising. A sparse matrix

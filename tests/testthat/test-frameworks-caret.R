@@ -31,10 +31,18 @@ test_that("train() tunes a weighted regression, and refits what the direct call 
 
 test_that("train() tunes a classifier with probabilities on the default grid", {
   data <- framework_data("classification")
-  tuned <- caret_fit(data, tuneLength = 2, probabilities = TRUE, threads = 1)
+  tuned <- caret_fit(data, method = caret_svm("rbf"), tuneLength = 2, probabilities = TRUE)
   expect_identical(nrow(tuned$results), 4L)
   expect_gt(max(tuned$results$Accuracy), 0.85)
   expect_identical(predict(tuned, data, "prob")$up > 0.5, predict(tuned, data) == "up")
+})
+
+test_that("with no kernel, train() makes the automatic fit unless it is given a grid", {
+  data <- framework_data("regression")
+  expect_no_warning(trained <- caret_fit(data))
+  expect_equal(predict(trained, data), unname(fitted(sturdy_svm(y ~ ., data))))
+  given <- caret_fit(data, tuneGrid = data.frame(cost = 2, gamma = 0.1))
+  expect_identical(given$finalModel$kernel, kernel_rbf(0.1))
 })
 
 test_that("each kernel has its own parameters in both kinds of search", {

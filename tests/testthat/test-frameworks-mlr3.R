@@ -43,3 +43,25 @@ test_that("mlr3tuning tunes the kernel and the loss", {
   expect_equal(tuned$result$gamma, 0.2)
   expect_gt(tuned$result_y, 0.9)
 })
+
+test_that("a learner with nothing set is automatic, and takes missing predictors", {
+  data <- within(framework_data("regression"), a[2] <- NA)
+  task <- mlr3::as_task_regr(data, target = "y")
+  learner <- mlr3::lrn("regr.sturdysvm")$train(task)
+  direct <- sturdy_svm(data[task$feature_names], data$y, na.action = na.pass)
+  expect_equal(learner$predict(task)$response, unname(fitted(direct)))
+  expect_identical(mlr3::lrn("regr.sturdysvm", epsilon = 0.2)$train(task)$model$kernel$name, "rbf")
+})
+
+test_that("class weights move the response that comes with probabilities", {
+  withr::local_seed(1)
+  data <- data.frame(a = rnorm(400))
+  data$y <- factor(runif(400) < plogis(data$a - 2.5))
+  task <- mlr3::as_task_classif(data, target = "y")
+  learner <- mlr3::lrn(
+    "classif.sturdysvm",
+    kernel = "linear", class_weights = "balanced", predict_type = "prob"
+  )
+  predicted <- learner$train(task)$predict(task)
+  expect_identical(predicted$response == "TRUE", predicted$prob[, "TRUE"] > mean(data$y == "TRUE"))
+})

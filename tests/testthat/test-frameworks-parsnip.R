@@ -125,3 +125,14 @@ test_that("augment() gives probabilities only if the fit has them", {
   expect_identical(added(FALSE), ".pred_class")
   expect_identical(added(TRUE), c(".pred_class", ".pred_down", ".pred_up"))
 })
+
+test_that("svm_rbf() is the automatic fit until a part of the model is set", {
+  for (task in both_tasks) {
+    data <- framework_data(task)
+    fit <- engine_fit(parsnip::svm_rbf(), data)
+    expect_equal(predict(fit, data)[[1L]], unname(fitted(sturdy_svm(y ~ ., data))))
+    expect_identical(fit$fit$kernel$name, "learned")
+    expect_identical(engine_fit(parsnip::svm_rbf(cost = 1), data)$fit$kernel$name, "rbf")
+    expect_identical(engine_fit(parsnip::svm_rbf(), data, kernel = "rbf")$fit$kernel$name, "rbf")
+  }
+})

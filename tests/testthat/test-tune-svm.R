@@ -177,6 +177,7 @@ test_that("bad arguments are refused with the remedy", {
   refuses("limit", grid = list(cost = 1:1000, gamma = 1:1000))
   refuses("capped_rmse", metric = "auc")
   refuses("bayes", search = "random")
+  refuses("fixed kernel", kernel = kernel_learned())
   refuses("rounds", rounds = 0)
 })
 
