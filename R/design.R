@@ -13,7 +13,7 @@
 #   all_features, kept     the names with the constant columns, and the positions of the features
 #   terms                  the term of each of all_features, or NULL: see feature_terms()
 #   gaps                   how NA is filled in (see design-gaps.R), or NULL
-#   sample                 some rows of the inputs: see with_sample(). A stream has none
+#   sample                 some rows of the inputs: see with_sample()
 #   response, classes      the response's name, and the levels that it declared, used or not
 #   inputs, named          the user's columns that are read, and whether they had names
 #   coding                 see learn_coding(); NULL if the inputs are all_features as they are
@@ -45,7 +45,7 @@ formula_design <- function(formula, data = NULL, weights = NULL, subset = NULL,
   }
   design <- columns_design(values, y, response, selection, na.action, keep_constant, model$layout)
   design$blueprint$inputs <- names(inputs)
-  if (!keep_constant) design <- with_sample(design, inputs, selection)
+  design <- with_sample(design, inputs, selection)
   design$blueprint$formula <- list(
     response = model$response, variables = model$variables,
     reorders = is.unsorted(match(names(inputs), names(columns)), na.rm = TRUE),
@@ -105,7 +105,7 @@ xy_design <- function(x, y = NULL, weights = NULL, subset = NULL,
     if (!selection$whole) inputs <- lapply(inputs, take_rows, selection$rows)
     design <- columns_design(inputs, y, response, selection, na.action, keep_constant)
   }
-  if (!keep_constant) design <- with_sample(design, inputs, selection)
+  design <- with_sample(design, inputs, selection)
   design$blueprint$inputs <- names
   design$blueprint$named <- !is.null(given_names(table))
   design

@@ -17,6 +17,7 @@ effect_rows <- function(fit, data) {
     ))
   }
   fit$blueprint$named <- TRUE
+  if (inherits(fit, "online_svm")) fit <- with_stream_calibration(fit)
   ordinary <- which(has_no_wild_cell(sample$table))
   rows <- sample$rows[ordinary]
   list(

@@ -6,7 +6,7 @@
 # `keys` tell its columns apart while their positions change.
 
 first_batch <- function(design) {
-  batch <- design[c("x", "y", "row_names", "na_action", "blueprint")]
+  batch <- design[c("x", "y", "rows", "row_names", "na_action", "blueprint")]
   # The design has dropped the classes that may yet come.
   if (is.factor(batch$y)) batch$y <- factor(batch$y, design$blueprint$classes)
   coding <- design$blueprint$coding

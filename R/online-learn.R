@@ -25,7 +25,7 @@ learn.online_svm <- function(x, newdata, y = NULL, ..., threads = NULL) {
   x <- check_format(x)
   check_dots_empty(..., known = names(formals()), aliases = newdata_aliases)
   if (missing(newdata)) stop_argument("newdata", "the rows to learn from", NULL)
-  learn_batch(x, next_batch(x, newdata, y), resolve_threads(threads))
+  with_recent_sample(learn_batch(x, next_batch(x, newdata, y), resolve_threads(threads)), newdata)
 }
 
 newdata_aliases <- c(data = "newdata", new_data = "newdata", newx = "newdata")
@@ -57,10 +57,37 @@ learn_batch <- function(fit, batch, threads) {
   fit$left_out <- fit$left_out + length(batch$na_action)
   fit$batch <- list(
     y = as_stream_response(fit, y), fitted = as_stream_response(fit, learnt$fitted),
-    row_names = batch$row_names, na_action = batch$na_action
+    scores = learnt$scores, rows = batch$rows, row_names = batch$row_names,
+    na_action = batch$na_action
   )
   class(fit) <- "online_svm"
   fit
+}
+
+# So many rows of one batch make a sample to average effects over.
+fewest_sample_rows <- 50L
+
+# var_imp() and partial_effects() need rows as the user gives them, and like those that the model
+# now sees. A batch that is too small leaves the sample as it was, until the window has passed it.
+with_recent_sample <- function(fit, newdata) {
+  count <- length(fit$batch$y)
+  if (count >= fewest_sample_rows) {
+    recent <- utils::tail(batch_rows(fit), length(fit$state$window_y))
+    rows <- recent[spread_rows(length(recent), max_sample_rows)]
+    rows <- utils::tail(rows, max(20L, max_sample_cells %/% fit$state$width))
+    fit$blueprint$sample <- list(table = input_table(fit$blueprint, newdata, rows))
+    fit$sampled <- fit$state$rows
+  } else if (isTRUE(fit$state$rows - fit$sampled > fit$settings$warmup)) {
+    fit$blueprint$sample <- NULL
+    fit$sampled <- NULL
+  }
+  fit
+}
+
+# The positions of the last batch's rows in the data that it came as.
+batch_rows <- function(fit) {
+  batch <- fit$batch
+  batch$rows %||% setdiff(seq_len(length(batch$y) + length(batch$na_action)), batch$na_action)
 }
 
 as_dense <- function(x) {

@@ -16,22 +16,41 @@
 #' predict(fit, iris[c(1, 51, 101), ])
 #' predict(fit, iris[c(1, 51, 101), ], type = "decision")
 #' @export
-predict.online_svm <- function(object, newdata, type = "response", ..., threads = NULL) {
+predict.online_svm <- function(object, newdata, type = "response", ..., threshold = NULL,
+                               threads = NULL) {
   object <- check_format(object)
-  check_dots_empty(..., known = names(formals()), aliases = newdata_aliases)
-  type <- check_choice(type, c("response", "decision"))
+  check_dots_empty(..., known = names(formals()), aliases = predict_aliases)
+  if (identical(type, "prob") || !is.null(threshold)) object <- with_stream_calibration(object)
+  type <- check_prediction_type(type, object)
+  if (!is.null(threshold)) {
+    threshold <- check_threshold(threshold, type, object)
+    return(classes_at(predict.online_svm(object, newdata, "prob", threads = threads), threshold))
+  }
   if (missing(newdata)) {
-    if (type == "decision") stop_argument("newdata", "given for decision values", NULL)
-    return(stats::fitted(object))
+    return(batch_predictions(object, type))
   }
   new <- design_newdata(object$blueprint, newdata)
-  scores <- native_online_predict(object, as_dense(new$x), resolve_threads(threads))
+  threads <- resolve_threads(threads)
+  scores <- decide_new(new, function(x) native_online_predict(object, as_dense(x), threads))
   values <- if (object$task == "regression") scores[, 1L] else from_scores(object, scores, type)
   name_rows(restore_rows(values, new$usable), new$row_names)
 }
 
-# Classes or decision values, from a column of scores per class.
+batch_predictions <- function(fit, type) {
+  if (type == "response") {
+    return(stats::fitted(fit))
+  }
+  if (type == "decision" || is.null(fit$batch$scores)) {
+    stop_argument("newdata", paste("given for", type, "values"), NULL)
+  }
+  by_training_row(fit$batch, batch_probabilities(fit))
+}
+
+# Classes, decision values or probabilities, from a column of scores per class.
 from_scores <- function(fit, scores, type) {
+  if (type == "prob") {
+    return(stream_probabilities(fit, scores))
+  }
   seen <- intersect(fit$levels, fit$classes)
   if (length(seen) == 1L) {
     only <- if (type == "decision") NA_real_ else factor(seen, fit$levels)

@@ -117,12 +117,18 @@ start_stream <- function(design, spec, na_action, call) {
     ),
     class = "online_svm"
   )
-  learn_batch(fit, batch, spec$threads)
+  fit <- learn_batch(fit, batch, spec$threads)
+  sample <- fit$blueprint$sample
+  recent <- max(sum(sample$rows > fit$state$rows - length(fit$state$window_y)), fewest_sample_rows)
+  rows <- utils::tail(seq_along(sample$rows), recent)
+  fit$blueprint$sample <- list(table = take_rows(sample$table, rows))
+  fit$sampled <- fit$state$rows
+  fit
 }
 
 # Format 1 also kept running statistics of the columns, and more of its alarm.
 #' @export
-from_format_1.online_svm <- function(fit) {
+from_format_1.online_svm <- function(fit) { # nolint: object_name_linter.
   fit$state[c("mean", "sd")] <- fit$state[c("adopted_mean", "adopted_sd")]
   unused <- c("recent_mean", "adopted_mean", "adopted_sd", "alarm_middle", "alarm_above_middle")
   fit$state[unused] <- NULL

@@ -1,6 +1,7 @@
 # Fits a design under a spec, and returns the model that twin_svm() does.
 fit_twin <- function(design, spec, call = NULL) {
   design <- with_task(design, task = spec$task)
+  if (spec$select != "given") design <- with_relative_weights(design)
   scaling <- learn_scaling(design, spec$scale, spec$threads)
   spec <- settle_twin_spec(spec, design)
   check_twin_size(design, spec)
@@ -27,30 +28,44 @@ fit_twin <- function(design, spec, call = NULL) {
     walked
   )
   class(fit) <- "twin_svm"
+  if (fit$task == "classification") fit <- with_twin_classes(fit, design, spec)
   warn_twin_faults(fit, spec$features)
   decisions <- twin_decide(fit, design$x, fit$chosen, spec$threads)
-  fit$fitted <- response_of(fit, decisions)
+  fit$fitted <- twin_response_of(fit, decisions)
+  fit$probabilities <- if (!is.null(fit$calibration)) probabilities_of(fit, decisions)
   fit["decision"] <- list(if (ncol(decisions) == 1L) decisions[, 1L])
   fit
 }
 
 default_epsilon <- function(response) 0.7 * response$unit
 
-# The `path` as a data frame, the machines at each of its `steps`, and the step that is `chosen`.
+# The `path` as a data frame, the machines at each of its `steps`, the step that is `chosen`, and its
+# `held_out` values.
 walk_path <- function(design, basis, response, spec) {
-  weights <- case_weights(design) *
-    (design_class_weights(design, spec$class_weights) %||% 1)
-  folds <- if (spec$select == "cv") make_folds(design, spec$folds) - 1L else integer()
+  weights <- case_weights(design) * (design_class_weights(design, spec$class_weights) %||% 1)
+  spec$rows_per_weight <- independent_rows(design, weights, spec) / sum(weights)
+  folds <- if (is_cross_validated(spec)) make_folds(design, spec$folds) - 1L else integer()
   result <- native_twin_path(
     basis$x, basis$scaling, response, nlevels(design$y), weights, folds, spec
   )
-  path <- score_path(result$table, spec$select, design, ncol(basis$x))
-  chosen <- switch(spec$select,
-    cv = which.min(path$cv_error),
-    bic = which.min(path$bic),
-    nrow(path)
+  scores <- if (is_cross_validated(spec)) c("cv_error", "cv_se") else intersect(spec$select, "bic")
+  kept <- c("lambda", "features", "objective", "violation", "iterations", scores)
+  path <- as.data.frame(result$table[, kept, drop = FALSE])
+  path$features <- as.integer(path$features)
+  list(
+    path = path, steps = result$machines, chosen = result$chosen,
+    held_out = list(rows = seq_along(weights), decision = result$held_out)
   )
-  list(path = path, steps = result$machines, chosen = chosen)
+}
+
+# At a given lambda a weight of 2 is a repeated row. Otherwise weights are relative, and copies of a
+# row are no further evidence.
+independent_rows <- function(design, weights, spec) {
+  if (spec$select == "given") {
+    max(sum(weights), length(weights))
+  } else {
+    sum(original_rows(design) == seq_along(weights))
+  }
 }
 
 # The scaled fitted values of a quick fit with the default model, so that `epsilon` comes out the
@@ -67,28 +82,13 @@ pilot_values <- function(design, basis, response, spec) {
 
 check_twin_size <- function(design, spec) {
   classes <- max(nlevels(design$y), 2)
-  paths <- if (spec$select == "cv") min(spec$folds, nrow(design$x)) + 1 else 1
-  per_machine <- 8 * ncol(design$x) + 1000 * spec$control$path_length / paths
+  paths <- if (is_cross_validated(spec)) min(spec$folds, nrow(design$x)) + 1 else 1
+  per_machine <- 8 * ncol(design$x) + (200 + 1000 / paths) * spec$control$path_length
   check_memory(
     paths * (choose(classes, 2) * per_machine + 40 * (classes - 1) * nrow(design$x)) +
-      8 * choose(classes, 2) * nrow(design$x),
+      24 * choose(classes, 2) * nrow(design$x),
     "Merge rare classes, or use fewer {.arg folds}."
   )
-}
-
-# The solver's table as a data frame, with the scores that `select` goes by.
-score_path <- function(table, select, design, candidates) {
-  kept <- c("lambda", "features", "objective", "violation", "iterations")
-  path <- as.data.frame(table[, c(kept, if (select == "cv") c("cv_error", "cv_se")), drop = FALSE])
-  path$features <- as.integer(path$features)
-  if (select == "bic") {
-    size <- max(sum(design$weights), nrow(design$x))
-    path$bic <- size * unname(table[, "deviance"]) + path$features * log(size) +
-      lchoose(candidates, path$features)
-    # Near interpolation the residuals no longer measure the error.
-    path$bic[path$features > max(size / 2, min(path$features))] <- Inf
-  }
-  path
 }
 
 warn_twin_faults <- function(fit, wanted) {

@@ -89,7 +89,7 @@ spread_apart <- function(heights, gap) {
 
 plot_score <- function(fit, steps, ...) {
   path <- fit$path[steps, ]
-  if (fit$select == "cv") {
+  if (is_cross_validated(fit)) {
     low <- path$cv_error - path$cv_se
     high <- path$cv_error + path$cv_se
     path_frame(path$lambda, c(low, high), "cross-validated bounded error", room = 0, ...)

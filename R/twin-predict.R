@@ -13,10 +13,15 @@
 #' predict(fit, mtcars[1:3, ], lambda = fit$path$lambda[2])
 #' @export
 predict.twin_svm <- function(object, newdata, type = "response", ..., lambda = NULL,
-                             threads = NULL) {
+                             threshold = NULL, threads = NULL) {
   object <- check_format(object)
   check_dots_empty(..., known = names(formals()), aliases = twin_method_aliases)
-  type <- check_choice(type, c("response", "decision"))
+  type <- check_prediction_type(type, object)
+  if (!is.null(threshold)) {
+    threshold <- check_threshold(threshold, type, object)
+    probabilities <- predict.twin_svm(object, newdata, "prob", lambda = lambda, threads = threads)
+    return(classes_at(probabilities, threshold))
+  }
   step <- path_step(object, lambda)
   if (missing(newdata)) {
     if (step != object$chosen) {
@@ -28,13 +33,18 @@ predict.twin_svm <- function(object, newdata, type = "response", ..., lambda = N
     return(fitted_values(object, type))
   }
   new <- design_newdata(object$blueprint, newdata)
-  decisions <- twin_decide(object, new$x, step, resolve_threads(threads))
-  convert <- if (type == "response") response_of else decision_of
-  name_rows(restore_rows(convert(object, decisions), new$usable), new$row_names)
+  threads <- resolve_threads(threads)
+  decisions <- decide_new(new, function(x) twin_decide(object, x, step, threads))
+  values <- switch(type,
+    response = twin_response_of(at_step(object, step), decisions),
+    decision = decision_of(object, decisions),
+    prob = probabilities_of(at_step(object, step), decisions, threads)
+  )
+  name_rows(restore_rows(values, new$usable), new$row_names)
 }
 
 twin_method_aliases <- c(
-  s = "lambda", data = "newdata", new_data = "newdata", newx = "newdata",
+  s = "lambda", cutoff = "threshold", probability = "type = \"prob\"", data = "newdata", new_data = "newdata", newx = "newdata",
   decision.values = "type = \"decision\""
 )
 

@@ -53,11 +53,14 @@ check_twin_dots <- function(...) {
 twin_spec <- function(...) {
   given <- list(...)
   spec <- complete_options(given, twin_svm.default, check_twin_dots)
+  select <- selection_rule(spec, names(given))
   list(
     loss = check_twin_loss(spec$loss),
     kernel = check_kernel(spec$kernel),
     lambda = check_lambda(spec$lambda),
-    select = selection_rule(spec, names(given)),
+    select = select,
+    published_boundary = identical(spec$intercept, "penalised") ||
+      (select == "given" && !is.null(spec$loss)),
     features = check_count(spec$features, null = TRUE, arg = "features"),
     folds = check_count(spec$folds, min = 2, arg = "folds"),
     c1 = check_number(spec$c1, min = 0, arg = "c1"),
@@ -105,9 +108,9 @@ check_epsilon <- function(epsilon) {
   as.double(epsilon)
 }
 
-# "cv", "bic", "features", or "given" for a single lambda.
+# "cv", "1se", "bic", "features", or "given" for a single lambda.
 selection_rule <- function(spec, given) {
-  check_choice(spec$select, c("cv", "bic"), "select")
+  check_choice(spec$select, c("cv", "1se", "bic"), "select")
   if (is.null(spec$features)) {
     return(if (length(unique(spec$lambda)) == 1L) "given" else spec$select)
   }
@@ -120,6 +123,8 @@ selection_rule <- function(spec, given) {
   }
   "features"
 }
+
+is_cross_validated <- function(spec) spec$select %in% c("cv", "1se")
 
 # Fills in what was left to the data.
 settle_twin_spec <- function(spec, design) {

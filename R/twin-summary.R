@@ -28,7 +28,7 @@ print.twin_svm <- function(x, ...) {
   print_heading("Sparse twin SVM", x$task, x$levels)
   parameters <- signif(c(c1 = x$c1, c2 = x$c2, ridge = x$ridge, epsilon = x$epsilon), 3L)
   rule <- c(
-    cv = "by cross-validation", bic = "by BIC", features = "for the number of features",
+    cv = "by cross-validation", `1se` = "by the one-standard-error rule", bic = "by BIC", features = "for the number of features",
     given = "as given"
   )
   selected <- selected_features(x)
@@ -38,6 +38,7 @@ print.twin_svm <- function(x, ...) {
     Kernel = if (!linear) format(x$kernel),
     Parameters = toString(paste(names(parameters), "=", parameters)),
     Lambda = paste0(format(x$lambda, digits = 3L), ", ", rule[[x$select]]),
+    `At the edge` = describe_edge(x),
     Intercept = if (x$intercept != "free") x$intercept,
     `Scale of y` = if (x$task == "regression") format(x$y_scale, digits = 3L),
     Data = describe_data(length(x$y), length(x$blueprint$features)),
@@ -49,6 +50,16 @@ print.twin_svm <- function(x, ...) {
     Status = if (!x$converged) "did not converge"
   )
   invisible(x)
+}
+
+describe_edge <- function(fit) {
+  if (fit$select %in% c("given", "features") || nrow(fit$path) < 2L) {
+    NULL
+  } else if (fit$chosen == nrow(fit$path) && fit$lambda > 0) {
+    "lambda is the smallest that was tried; a smaller one may do better"
+  } else if (fit$chosen == 1L && fit$path$features[1L] > 0L) {
+    "lambda is the largest that was tried; a larger one may do better"
+  }
 }
 
 basis_noun <- function(fit) if (fit$kernel$name == "linear") "feature" else "landmark"

@@ -93,7 +93,7 @@ draw_row_numbers <- function(rows) {
 
 has_plain_slopes <- function(fit) {
   identical(fit$kernel$name, "linear") && is.null(fit$blueprint$coding) &&
-    is.null(fit$blueprint$gaps)
+    is.null(fit$blueprint$gaps) && !inherits(fit, "online_svm")
 }
 
 linear_importance <- function(rows, variables, draws) {

@@ -4,7 +4,14 @@
 \alias{predict.online_svm}
 \title{Predict from an online model}
 \usage{
-\method{predict}{online_svm}(object, newdata, type = "response", ..., threads = NULL)
+\method{predict}{online_svm}(
+  object,
+  newdata,
+  type = "response",
+  ...,
+  threshold = NULL,
+  threads = NULL
+)
 }
 \arguments{
 \item{object}{A model from \code{\link[=online_svm]{online_svm()}} or \link[=learn.online_svm]{learn()}.}
@@ -17,6 +24,9 @@ classifier's decision values, or \code{"prob"} for a fit with \code{probability 
 classifier, \code{"class"} is the same as \code{"response"}.}
 
 \item{...}{Must be empty.}
+
+\item{threshold}{\code{NULL}, or a number from 0 to 1. With two classes and probabilities, a row is
+put in the second class if its probability of that class is at least this.}
 
 \item{threads}{A whole number, or \code{NULL} for what \code{\link[parallelly:availableCores]{parallelly::availableCores()}} allows.}
 }

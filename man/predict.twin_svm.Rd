@@ -4,7 +4,15 @@
 \alias{predict.twin_svm}
 \title{Predict from a sparse twin SVM}
 \usage{
-\method{predict}{twin_svm}(object, newdata, type = "response", ..., lambda = NULL, threads = NULL)
+\method{predict}{twin_svm}(
+  object,
+  newdata,
+  type = "response",
+  ...,
+  lambda = NULL,
+  threshold = NULL,
+  threads = NULL
+)
 }
 \arguments{
 \item{object}{A fit from \code{\link[=twin_svm]{twin_svm()}}.}
@@ -20,6 +28,9 @@ classifier, \code{"class"} is the same as \code{"response"}.}
 \item{...}{Must be empty.}
 
 \item{lambda}{\code{NULL} for the chosen penalty, or another value of \code{object$path$lambda}.}
+
+\item{threshold}{\code{NULL}, or a number from 0 to 1. With two classes and probabilities, a row is
+put in the second class if its probability of that class is at least this.}
 
 \item{threads}{A whole number, or \code{NULL} for what \code{\link[parallelly:availableCores]{parallelly::availableCores()}} allows.}
 }

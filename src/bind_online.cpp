@@ -84,20 +84,24 @@ struct Stream {
 }  // namespace
 
 // Returns the new state, the loss with the parameters that it now takes from the data, and the
-// predict-then-learn values. NULL if the predictions overflowed.
+// predict-then-learn values, with a column of class scores for each. NULL if the predictions
+// overflowed.
 // [[Rcpp::export(rng = false)]]
 SEXP native_online_learn(const Rcpp::List& fit, SEXP x, const Rcpp::NumericVector& y, int threads) {
   const sturdy::Features rows = as_features(x, R_NilValue);
   Stream stream(fit, rows.columns, threads);
   Rcpp::NumericVector fitted(rows.rows);
-  if (!stream.learner->learn(rows, y.begin(), fitted.begin())) return R_NilValue;
+  sturdy::online::RowList scores;
+  if (!stream.learner->learn(rows, y.begin(), fitted.begin(), scores)) return R_NilValue;
   stream.learner->save();
   sturdy::LossSpec chosen = stream.settings.loss;
   sturdy::make_loss(chosen, stream.learner->context());
   const Rcpp::List given = fit["settings"];
-  return Rcpp::List::create(Rcpp::Named("state") = stream.store.list(),
-                            Rcpp::Named("loss") = with_parameters(given["loss"], chosen),
-                            Rcpp::Named("fitted") = fitted);
+  return Rcpp::List::create(
+      Rcpp::Named("state") = stream.store.list(),
+      Rcpp::Named("loss") = with_parameters(given["loss"], chosen), Rcpp::Named("fitted") = fitted,
+      Rcpp::Named("scores") = Rcpp::NumericMatrix(static_cast<int>(scores.width()),
+                                                  static_cast<int>(scores.size()), scores.row(0)));
 }
 
 // Returns a column per function.

@@ -31,55 +31,71 @@ twin::Model as_model(SEXP x, SEXP scaling, const Rcpp::List& spec) {
 
 twin::Plan as_plan(const Rcpp::List& spec) {
   const Rcpp::List control = spec["control"];
+  const std::string select = spec["select"];
+  const twin::Rule rule = select == "cv"    ? twin::Rule::kLowestError
+                          : select == "1se" ? twin::Rule::kOneStandardError
+                          : select == "bic" ? twin::Rule::kBic
+                                            : twin::Rule::kLast;
   return {as_doubles(spec["lambda"]), Rcpp::as<int>(control["path_length"]),
           Rcpp::as<double>(control["path_ratio"]),
-          Rf_isNull(spec["features"]) ? 0 : Rcpp::as<int>(spec["features"]),
-          Rcpp::as<std::string>(spec["select"]) == "bic"};
+          Rf_isNull(spec["features"]) ? 0 : Rcpp::as<int>(spec["features"]), rule};
 }
 
-Rcpp::List from_planes(const twin::Model& model, const twin::Planes& planes) {
+Rcpp::List from_planes(const twin::Model& model, const twin::Planes& planes,
+                       const sturdy::Sigmoid& sigmoid) {
   Rcpp::IntegerVector features(planes.features.begin(), planes.features.end());
   for (int& feature : features) ++feature;
   return Rcpp::List::create(Rcpp::Named("features") = features,
                             Rcpp::Named("planes") = Rcpp::NumericMatrix(
                                 static_cast<int>(planes.width()), 2, planes.coef.begin()),
                             Rcpp::Named("coef") = twin::predictor(model, planes),
+                            Rcpp::Named("sigmoid") = sturdy::Doubles{sigmoid.slope, sigmoid.offset},
                             Rcpp::Named("degenerate") = twin::is_degenerate(model, planes));
 }
 
 }  // namespace
 
-// For each lambda, a row of `table` and a list with a machine for each pair of classes. `scaled` is
-// the response; its classes and `folds` count from 0.
+// For each lambda, a row of `table` and a list with a machine for each pair of classes; the step
+// that is `chosen`, and its `held_out` values. `scaled` is the response; its classes and `folds`
+// count from 0.
 // [[Rcpp::export(rng = false)]]
 Rcpp::List native_twin_path(SEXP x, SEXP scaling, const Rcpp::List& scaled, int classes,
                             SEXP weights, const Rcpp::IntegerVector& folds,
                             const Rcpp::List& spec) {
   twin::Model model = as_model(x, scaling, spec);
   model.unit = scaled["unit"];
+  model.rows_per_weight = spec["rows_per_weight"];
   const twin::Response response{as_doubles(scaled["y"]), as_doubles(weights), classes,
                                 sturdy::Indices(folds.begin(), folds.end())};
-  const std::vector<twin::Step> steps =
+  const twin::Path path =
       twin::fit_path(model, response, as_plan(spec), r_runtime(spec["threads"]));
+  const std::vector<twin::Step>& steps = path.steps;
   Rcpp::NumericMatrix table(static_cast<int>(steps.size()), 8);
-  Rcpp::colnames(table) =
-      Rcpp::CharacterVector::create("lambda", "features", "objective", "violation", "iterations",
-                                    "deviance", "cv_error", "cv_se");
+  Rcpp::colnames(table) = Rcpp::CharacterVector::create(
+      "lambda", "features", "objective", "violation", "iterations", "bic", "cv_error", "cv_se");
   Rcpp::List machines(steps.size());
   for (Index s = 0; s < sturdy::size_of(steps); ++s) {
     const twin::Step& step = steps[s];
     int column = 0;
     for (const double value :
          {step.lambda, static_cast<double>(step.features), step.outcome.objective,
-          step.outcome.violation, static_cast<double>(step.outcome.iterations), step.deviance,
+          step.outcome.violation, static_cast<double>(step.outcome.iterations), step.bic,
           step.cv_error, step.cv_standard_error}) {
       table(s, column++) = value;
     }
-    Rcpp::List pairs(step.planes.size());
-    for (Index m = 0; m < pairs.size(); ++m) pairs[m] = from_planes(model, step.planes[m]);
+    Rcpp::List pairs(step.sigmoids.size());
+    for (Index m = 0; m < pairs.size(); ++m)
+      pairs[m] = from_planes(model, step.planes[m], step.sigmoids[m]);
     machines[s] = pairs;
   }
-  return Rcpp::List::create(Rcpp::Named("table") = table, Rcpp::Named("machines") = machines);
+  Rcpp::NumericMatrix held_out(static_cast<int>(model.x.rows),
+                               static_cast<int>(path.held_out.size()));
+  auto* next = held_out.begin();
+  for (const sturdy::Doubles& values : path.held_out)
+    next = std::copy(values.begin(), values.end(), next);
+  return Rcpp::List::create(Rcpp::Named("table") = table, Rcpp::Named("machines") = machines,
+                            Rcpp::Named("chosen") = static_cast<int>(path.chosen + 1),
+                            Rcpp::Named("held_out") = held_out);
 }
 
 // The kernel between the rows of `x` and those of `landmarks`.

@@ -60,7 +60,9 @@ drift <- function(split) {
 # change, and how far a prediction ever left the range of the response.
 streams <- function(budget = option("budget", 1000)) {
   outcomes <- vapply(seq_len(200L), function(seed) {
+    # nolint start: object_usage_linter.
     drift_outcome(drifting_stream(seed), budget = budget, threads = threads)
+    # nolint end
   }, numeric(2L))
   ratios <- outcomes["ratio", ]
   c(

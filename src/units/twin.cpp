@@ -8,4 +8,5 @@
 #include "core/twin/quadratic.cpp"
 #include "core/twin/score.cpp"
 #include "core/twin/screen.cpp"
+#include "core/twin/selection.cpp"
 #include "core/twin/splits.cpp"

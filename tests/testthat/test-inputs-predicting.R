@@ -96,7 +96,7 @@ test_inputs("probabilities sum to 1, decide the class and follow the seed",
 )
 
 test_inputs("probabilities are refused by a fit that has none",
-  needs = "classification", interfaces = "formula",
+  needs = c("classification", "probability"), interfaces = "formula",
   function(model) {
     data <- model$data()
     fit <- rlang::exec(model$fit, data, !!!model$uncalibrated)

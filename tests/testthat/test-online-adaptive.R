@@ -165,7 +165,8 @@ test_that("a late level and a column that starts to vary are learnt", {
 test_that("the model does not grow with the stream", {
   data <- wave_stream(40000)
   for (method in c("adaptive", "ogd")) {
-    fit <- learn(start_online(data[1:3000, ], method = method, budget = 30), data[1:10, ])
+    fit <- start_online(data[1:1500, ], method = method, budget = 30)
+    fit <- learn(learn(fit, data[1501:3000, ]), data[1:10, ])
     later <- learn(learn(fit, data), data[1:10, ])
     expect_identical(length(serialize(later, NULL)), length(serialize(fit, NULL)))
     expect_equal(nobs(later), 43020)

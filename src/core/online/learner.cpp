@@ -55,6 +55,15 @@ void Learner::load() {
   columns_.widen(width);
   if (rows_ == 0) expansion_.coef.assign(settings_.classification ? 2 : 1, expansion_.zeros());
   expansion_.embed(columns_.embedding());
+  if (!settings_.classification) return;
+  // Format 1 kept no scores, and has the present ones instead.
+  const bool lacks_scores = window_.scores.width() == 0;
+  window_.scores.widen(outputs());
+  scores_.resize(outputs());
+  for (Index at = 0; lacks_scores && at < window_.size(); ++at) {
+    expansion_.evaluate(window_.x.row(at), scratch_, scores_.data());
+    window_.scores.append(scores_.data());
+  }
 }
 
 void Learner::save() {
@@ -62,7 +71,7 @@ void Learner::save() {
   save_large();
 }
 
-bool Learner::learn(const Features& x, const double* y, double* fitted) {
+bool Learner::learn(const Features& x, const double* y, double* fitted, RowList& class_scores) {
   Doubles row(x.columns);
   for (Index i = 0; i < x.rows; ++i) {
     if (i % simd::kTile == 0) runtime_.check_interrupt();
@@ -70,6 +79,10 @@ bool Learner::learn(const Features& x, const double* y, double* fitted) {
     scores_.resize(outputs());
     expansion_.evaluate(row.data(), scratch_, scores_.data());
     if (!all_finite(scores_)) return false;
+    if (settings_.classification) {
+      class_scores.widen(outputs());
+      class_scores.append(scores_.data());
+    }
     fitted[i] = learn_row(row.data(), y[i]);
   }
   return std::all_of(expansion_.coef.begin(), expansion_.coef.end(), all_finite);
@@ -89,7 +102,7 @@ double Learner::learn_row(const double* row, double y) {
   const bool known = rows_ > 0 || (settings_.published && !settings_.classification &&
                                    settings_.scale == Scale::kNone);
   history_.add(rows_++, known ? miss : std::nan(""));
-  window_.push(row, y, level_, known ? miss : 0, novel);
+  window_.push(row, y, level_, known ? miss : 0, novel, scores_.data());
   update();
   return known ? prediction : std::nan("");
 }
@@ -100,6 +113,7 @@ bool Learner::count_class(Index label) {
   if (label == outputs()) {
     add_output();
     scores_.push_back(expansion_.coef.back()[0]);
+    window_.scores.widen(outputs());
   }
   return ++class_counts_.at(label) <= kFamiliar;
 }

@@ -21,9 +21,10 @@ class Learner {
   void load();
   void save();
 
-  // `fitted` gets the response or the class that was predicted for each row, or NaN. Returns false,
-  // leaving the model unusable, if the functions overflow.
-  bool learn(const Features& x, const double* y, double* fitted);
+  // `fitted` gets the response or the class that was predicted for each row, or NaN, and
+  // `class_scores` the values behind that class. Returns false, leaving the model unusable, if the
+  // functions overflow.
+  bool learn(const Features& x, const double* y, double* fitted, RowList& class_scores);
   // Writes each function's value at every row, one function after another.
   void predict(const Features& x, double* out) const;
 

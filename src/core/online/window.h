@@ -37,9 +37,12 @@ struct Window {
     return values;
   }
 
-  void push(const double* row, double response, double its_level, double error, bool is_novel) {
+  // `class_scores` is read only if `scores` has a width.
+  void push(const double* row, double response, double its_level, double error, bool is_novel,
+            const double* class_scores) {
     const Index at = age++ % capacity;
     x.put(at, row);
+    if (scores.width() > 0) scores.put(at, class_scores);
     if (at == size()) {
       for (Doubles* values : {&y, &level, &miss, &novel, &vouched}) values->push_back(0);
     }
@@ -54,14 +57,18 @@ struct Window {
   void keep_newest(Index count) {
     Window kept(capacity);
     kept.x.widen(x.width());
-    for (const Index at : newest(count))
-      kept.push(x.row(at), y[at], level[at], miss[at], novel[at] > 0);
+    kept.scores.widen(scores.width());
+    for (const Index at : newest(count)) {
+      kept.push(x.row(at), y[at], level[at], miss[at], novel[at] > 0, scores.row(at));
+    }
     *this = kept;
   }
 
   void archive(const Archive& field) {
     field("age", age);
     x.archive(field, "window_x");
+    scores.archive(field, "window_scores", "window_outputs");
+    require_intact(scores.width() == 0 || scores.size() == x.size());
     field("window_y", y);
     field("window_level", level);
     field("window_miss", miss);
@@ -75,6 +82,7 @@ struct Window {
   Index capacity;
   Index age = 0;  // rows since the start
   RowList x;
+  RowList scores;   // on arrival, those of the classes
   Doubles y;        // the response, or the class's number
   Doubles level;    // the model's level at the row's time
   Doubles miss;     // on arrival: the response less the prediction, or 1 for a wrong class

@@ -87,8 +87,9 @@ Curve fit_curve(const std::vector<LabelledDecision>& rows) {
 
 }  // namespace
 
-Sigmoid fit_sigmoid(std::vector<LabelledDecision> rows) {
+Sigmoid fit_sigmoid(std::vector<LabelledDecision> rows, double count) {
   // The weights come to a mean of 1, since it is the rows that carry evidence.
+  if (count == 0) count = static_cast<double>(rows.size());
   double total = 0;
   for (const LabelledDecision& row : rows) total += row.weight;
   // With a rare class all the values may lie near one margin, where a steep curve needs a large
@@ -99,7 +100,7 @@ Sigmoid fit_sigmoid(std::vector<LabelledDecision> rows) {
   }
   for (LabelledDecision& row : rows) {
     row.decision -= center;
-    row.weight *= static_cast<double>(rows.size()) / total;
+    row.weight *= count / total;
   }
   const Sigmoid centered = fit_curve(rows).sigmoid();
   return {centered.slope, centered.offset - centered.slope * center};

@@ -26,8 +26,9 @@ struct LabelledDecision {
 };
 
 // Platt's scaling: the logistic regression of the labels on the decision values, with a weak prior
-// that keeps the slope positive, and finite when the classes are separated.
-Sigmoid fit_sigmoid(std::vector<LabelledDecision> rows);
+// that keeps the slope positive, and finite when the classes are separated. The weights
+// stand for `count` rows, or if that is 0, for as many as there are.
+Sigmoid fit_sigmoid(std::vector<LabelledDecision> rows, double count = 0);
 
 }  // namespace sturdy
 

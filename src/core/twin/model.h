@@ -26,7 +26,8 @@ struct Model {
   Doubles norms;  // the root mean square of each scaled feature
   LossPtr loss;
   bool classification = false;
-  double unit = 1;  // the spread of y
+  double unit = 1;             // the spread of y
+  double rows_per_weight = 1;  // the independent rows that a unit of weight stands for
   double c1 = 0;
   double c2 = 1;
   double ridge = 0;

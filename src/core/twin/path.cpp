@@ -2,9 +2,7 @@
 
 #include <utility>
 
-#include "core/data/statistics.h"
 #include "core/twin/machine.h"
-#include "core/twin/score.h"
 
 namespace sturdy::twin {
 namespace {
@@ -14,20 +12,18 @@ class Walk {
  public:
   Walk(const Model& model, const Response& response, const Plan& plan, const Runtime& runtime)
       : model_(model),
-        plan_(plan),
         runtime_(runtime),
-        folds_(response.fold_count()),
-        splits_(make_splits(response)) {
-    for (const Split& split : splits_) {
-      machines_.emplace_back(model, split.training);
-      if (split.fold == kNoFold) ++pairs_;
-    }
+        splits_(make_splits(response)),
+        selection_(model, response, splits_, plan.rule, runtime),
+        pairs_(selection_.pairs()) {
+    for (const Split& split : splits_) machines_.emplace_back(model, split.training);
     Doubles entries(machines_.size());
     for_machines([&](Index m) { entries[m] = machines_[m].start(runtime); });
     top_ = lambda_ = *std::max_element(entries.begin(), entries.begin() + pairs_);
   }
 
   double top() const { return top_; }
+  const Selection& selection() const { return selection_; }
 
   // The loss has local minima, so a long way is taken in short stages, as a whole path would.
   Step go_to(double lambda) {
@@ -76,7 +72,10 @@ class Walk {
         share < 0.5) {
       return false;
     }
-    return share > 0.92 * (1 - bounded_error(model_, planes, cases) / cases.total_weight());
+    const Doubles errors = bounded_errors(model_, values_at(model_, planes, cases.rows), cases, {});
+    const double missed =
+        std::inner_product(errors.begin(), errors.end(), cases.weights.begin(), 0.0);
+    return share > 0.92 * (1 - missed / cases.total_weight());
   }
 
  private:
@@ -111,10 +110,9 @@ class Walk {
     Step step;
     step.lambda = lambda_;
     std::vector<bool> used(model_.x.columns);
-    double weight = 0;
+    for (const Machine& machine : machines_) step.planes.push_back(machine.planes());
     for (Index m = 0; m < pairs_; ++m) {
       const Machine& machine = machines_[m];
-      step.planes.push_back(machine.planes());
       step.outcome.objective += machine.outcome().objective;
       step.outcome.iterations += machine.outcome().iterations;
       step.outcome.violation = std::max(step.outcome.violation, machine.outcome().violation);
@@ -122,39 +120,17 @@ class Walk {
         if (!used[k]) ++step.features;
         used[k] = true;
       }
-      if (plan_.with_deviance) {
-        step.deviance += deviance(model_, machine.planes(), splits_[m].training);
-        weight += splits_[m].training.total_weight();
-      }
     }
-    if (weight > 0) step.deviance /= weight;
-    if (size_of(machines_) > pairs_) cross_validate(step);
+    selection_.score(step);
     return step;
   }
 
-  void cross_validate(Step& step) const {
-    Doubles errors(folds_);
-    Doubles weights(folds_);
-    for (Index m = pairs_; m < size_of(machines_); ++m) {
-      const Split& split = splits_[m];
-      errors[split.fold] += bounded_error(model_, machines_[m].planes(), split.held_out);
-      weights[split.fold] += split.held_out.total_weight();
-    }
-    for (Index fold = 0; fold < folds_; ++fold) {
-      if (weights[fold] > 0) errors[fold] /= weights[fold];
-    }
-    const Moments moments = weighted_moments(errors, weights);
-    step.cv_error = moments.mean;
-    step.cv_standard_error = moments.sd / std::sqrt(static_cast<double>(folds_ - 1));
-  }
-
   const Model& model_;
-  const Plan& plan_;
   const Runtime& runtime_;
-  Index folds_;
   std::vector<Split> splits_;
+  Selection selection_;
+  Index pairs_;
   std::vector<Machine> machines_;
-  Index pairs_ = 0;
   double top_ = 0;
   double lambda_ = 0;
 };
@@ -173,8 +149,8 @@ Doubles automatic_lambdas(const Plan& plan, const Response& response, double top
 
 }  // namespace
 
-std::vector<Step> fit_path(const Model& model, const Response& response, const Plan& plan,
-                           const Runtime& runtime) {
+Path fit_path(const Model& model, const Response& response, const Plan& plan,
+              const Runtime& runtime) {
   Walk walk(model, response, plan, runtime);
   const bool automatic = plan.lambdas.empty();
   std::vector<Step> steps;
@@ -194,7 +170,14 @@ std::vector<Step> fit_path(const Model& model, const Response& response, const P
     const bool larger = steps.back().features > 2 * steps[best].features + 20;
     if (larger && lambda < steps[best].lambda / 4) break;
   }
-  return steps;
+  const Selection& selection = walk.selection();
+  const Index chosen = selection.choose(steps);
+  std::vector<Doubles> held_out(selection.pairs());
+  for (Index pair = 0; pair < selection.pairs(); ++pair) {
+    runtime.check_interrupt();
+    held_out[pair] = selection.held_out_values(steps[chosen], pair);
+  }
+  return {std::move(steps), chosen, std::move(held_out)};
 }
 
 }  // namespace sturdy::twin

@@ -17,9 +17,10 @@ std::vector<Split> make_splits(const Response& response) {
   };
   std::vector<Split> splits;
   for (Index fold = kNoFold; fold < response.fold_count(); ++fold) {
+    Index pair = 0;
     for (Index first = 0; first < size_of(members); ++first) {
       for (Index second = first + 1; second < size_of(members); ++second) {
-        Split split{fold, {}, {}};
+        Split split{fold, pair++, {}, {}};
         add_class(split, first, -1);
         add_class(split, second, 1);
         if (fold == kNoFold || (split.training.size() > 0 && split.held_out.size() > 0)) {

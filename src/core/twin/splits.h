@@ -22,6 +22,7 @@ constexpr Index kNoFold = -1;
 // The rows of one pair of classes, or of a regression, divided by one fold.
 struct Split {
   Index fold;
+  Index pair;
   Cases training;
   Cases held_out;
 };
