@@ -6,7 +6,7 @@ providers <- function(file) {
   if (startsWith(file, "tests/")) {
     Sys.glob("tests/testthat/helper-*.R")
   } else if (startsWith(file, "inst/bench/")) {
-    "inst/bench/common.R"
+    c("inst/bench/common.R", "inst/bench/tables.R")
   } else if (startsWith(file, "inst/studies/")) {
     c("inst/bench/common.R", "inst/studies/study.R")
   }

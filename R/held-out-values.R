@@ -26,8 +26,7 @@ held_out_values.sturdy_svm <- function(fit) {
   held$fitted <- response_of(fit, held_out$decision)
   if (fit$task == "classification") {
     if (is.null(fit$calibration)) {
-      fit$held_out <- held_out
-      fit <- calibrate(fit, fit[c("y", "weights", "blueprint")], list(threads = 1L))
+      fit$calibration <- fit_sigmoids(held_out$decision, held_out$rows, fit, 1L)
     }
     held$probabilities <- probabilities_of(fit, held_out$decision)
   }

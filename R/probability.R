@@ -42,7 +42,7 @@ check_probability_task <- function(task) {
   if (task != "classification") {
     stop_sturdy("argument", c(
       "Probabilities are for classification, and this is a regression.",
-      i = "For a prediction band, fit {.fn loss_quantile} at two values of {.arg prob}."
+      i = "For a prediction interval, pass {.code interval = \"prediction\"} to {.fn predict}."
     ))
   }
 }

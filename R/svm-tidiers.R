@@ -3,6 +3,8 @@
 #' @param x A fit from [sturdy_svm()].
 #' @param data The data that the model was fitted to, with any rows that it left out.
 #' @param newdata Other rows to predict, in place of `data`.
+#' @inheritParams predict.sturdy_svm
+#' @param interval `"none"`, or in regression `"prediction"`.
 #' @param ... Must be empty.
 #' @return A tibble.
 #'
@@ -19,6 +21,8 @@
 #'     \item{`.fitted`}{The prediction.}
 #'     \item{`.resid`}{The response less the prediction; for classes, 1 if they differ and
 #'       otherwise 0. For `newdata`, only if it holds the response of the fit's formula.}
+#'     \item{`.lower`, `.upper`}{With `interval`, the ends of the prediction interval for a new row
+#'       with these predictors: see [predict()][predict.sturdy_svm].}
 #'     \item{`.prob_<class>`}{With `probability = TRUE`, each class's probability.}
 #'     \item{`.weight`}{For `data`, the share of its weight that the row kept, as in [outliers()].}
 #'   }
@@ -54,19 +58,30 @@ glance.sturdy_svm <- function(x, ...) {
 
 #' @rdname tidy.sturdy_svm
 #' @export
-augment.sturdy_svm <- function(x, data = NULL, newdata = NULL, ...) {
+augment.sturdy_svm <- function(x, data = NULL, newdata = NULL, ..., interval = "none",
+                               level = 0.95) {
   x <- check_format(x)
-  check_dots_empty(..., known = names(formals()), aliases = newdata_aliases)
+  check_dots_empty(..., known = names(formals()), aliases = c(newdata_aliases, predict_aliases))
+  level <- check_interval(interval, level, x)
   if (is.null(newdata)) {
-    extra <- c(probability_columns(x$probabilities), list(.weight = kept_weights(x)))
+    ends <- if (!is.null(data)) lapply(interval_columns(x, data, level), `[`, x$rows)
+    extra <- c(ends, probability_columns(x$probabilities), list(.weight = kept_weights(x)))
     return(augment_training(x, data, extra))
   }
   if (is.null(x$calibration)) {
-    return(augment_newdata(x, newdata))
+    return(augment_newdata(x, newdata, extra = interval_columns(x, newdata, level)))
   }
   probabilities <- predict(x, newdata, "prob")
   classes <- most_probable(probabilities, x$class_weights)
   augment_newdata(x, newdata, classes, probability_columns(probabilities))
+}
+
+# NULL without a `level`.
+interval_columns <- function(fit, data, level) {
+  if (!is.null(level)) {
+    ends <- predict(fit, data, interval = "prediction", level = level)
+    list(.lower = ends[, "lwr"], .upper = ends[, "upr"])
+  }
 }
 
 probability_columns <- function(probabilities) {

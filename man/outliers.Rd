@@ -3,47 +3,75 @@
 \name{outliers}
 \alias{outliers}
 \alias{outliers.sturdy_svm}
-\title{The rows that a fit set aside}
+\title{The rows whose response is in doubt}
 \usage{
 outliers(object, ...)
 
-\method{outliers}{sturdy_svm}(object, threshold = NULL, ...)
+\method{outliers}{sturdy_svm}(object, threshold = NULL, ..., all = FALSE)
 }
 \arguments{
-\item{object}{A fit from \code{\link[=sturdy_svm]{sturdy_svm()}}.}
+\item{object}{A fitted model.}
 
 \item{...}{Must be empty.}
 
-\item{threshold}{A number from 0 to 1. Rows that kept a smaller share of their weight are listed.
-\code{NULL} lists the isolated rows, and those that lost half their weight and are plainly missed:
-misclassified, or off by more than 4 robust standard deviations of the residuals and 1.5 of
-the response.}
+\item{threshold}{\code{NULL}, or a number from 0 to 1 to list instead the rows that kept a smaller
+share of their weight in the fit. A convex loss, such as \code{\link[=loss_hinge]{loss_hinge()}}, lowers no weights.}
+
+\item{all}{\code{TRUE} to list every row.}
 }
 \value{
-A data frame with a row for each outlier, the least trusted first, and the columns
+A data frame with the most suspect row first, and the columns
 \describe{
 \item{\code{row}}{Its position in the data, counting rows that were left out.}
-\item{\code{weight}}{The share of its weight that it kept.}
-\item{\code{reason}}{\code{"loss"}, or \code{"isolated"} for a row that \code{downweight} flagged.}
-\item{\code{observed}, \code{fitted}}{Its response and the fitted one.}
-\item{\code{residual}}{In regression, \code{observed - fitted}.}
+\item{\code{observed}, \code{fitted}}{Its response, and the held-out prediction.}
+\item{\code{residual}, \code{deviation}}{In regression, \code{observed - fitted}, and that in standard
+deviations of the noise at \code{fitted}.}
+\item{\code{probability}}{In classification, the held-out probability of the recorded label.}
+\item{\code{weight}}{The share of its weight that it kept in the fit. With more than two classes,
+the lowest against any other class.}
+\item{\code{reason}}{\code{"loss"} for a response in doubt, \code{"isolated"} for a row that \code{downweight}
+flagged, and \code{NA} for a row that only \code{all} or \code{threshold} lists.}
 \item{\code{bias_score}}{With \code{downweight}, its score from \code{\link[=bias_scores]{bias_scores()}}.}
 }
 Its row names are those of the data, if the data had any.
 }
 \description{
-A robust loss lowers the weight of a row that is far from the fit, and \code{\link[=bias_term]{bias_term()}} that of a
-row that is far from the other rows. \code{outliers()} lists the rows that were left with little of
-their weight. Look at them: they may be errors, or a real pattern that the model has missed.
+\code{outliers()} sets each row's response against what the model predicts without that row. Look at
+the rows that it lists: they may be errors, or a real pattern that the model has missed.
 }
 \details{
-A convex loss, such as \code{\link[=loss_hinge]{loss_hinge()}}, lowers no weights. With more than two classes, a row's
-weight is the lowest that it has against any other class.
+In regression, each held-out residual is measured against the noise at its prediction. A row is
+listed if it lies beyond a gap in those residuals, and not merely far out in a tail that thins
+out steadily. So is a row that the loss left under 1\% of its weight.
+
+In classification, rows are ranked by the held-out probability of their recorded label. A wrong
+label cannot be told from a real surprise, so the list is cautious. It holds the rows whose
+predictors are 20 times likelier in another class than in their own. Four times is enough for a
+row that lies beyond a gap from the rest of its class, or that lost half its weight in the fit.
+These ratios do not depend on how rare a class is. Where classes overlap, most wrong labels go
+unlisted: to audit them, work down \code{outliers(fit, all = TRUE)}.
+
+Rows that \code{\link[=bias_term]{bias_term()}} found isolated are listed too.
 }
+\section{Held-out predictions}{
+
+An automatic fit, or one with probabilities, has held-out predictions already. Any other is
+cross-validated in five folds when they are first needed, which takes about four times as long as
+the fit did. The result is the same each time, and the R session remembers it.
+
+For this a fit keeps its predictors. It holds no copy of them, but they are saved with it:
+set \code{fit$training <- NULL} to save a model that only has to predict. A linear or low-rank fit
+keeps none if they exceed 8 MB and there are 100 rows for each coefficient, since its fitted
+values then serve as well. A precomputed kernel is kept up to 2,000 rows. A fit that has neither
+has no intervals, and its summary and outliers go by its fitted values.
+}
+
 \examples{
 dirty <- cars
 dirty$dist[c(5, 20)] <- 900
 outliers(sturdy_svm(dist ~ speed, dirty))
+
+head(outliers(sturdy_svm(Species ~ ., iris), all = TRUE))
 }
 \seealso{
 \code{\link[=plot.sturdy_svm]{plot.sturdy_svm()}}, which marks these rows.

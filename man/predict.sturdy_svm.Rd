@@ -9,6 +9,8 @@
   newdata,
   type = "response",
   ...,
+  interval = "none",
+  level = 0.95,
   threshold = NULL,
   threads = NULL
 )
@@ -26,6 +28,10 @@ classifier, \code{"class"} is the same as \code{"response"}.}
 
 \item{...}{Must be empty.}
 
+\item{interval}{\code{"none"}, or in regression \code{"prediction"}, which needs \code{newdata}.}
+
+\item{level}{A number between 0 and 1: the probability that an interval holds the response.}
+
 \item{threshold}{\code{NULL}, or a number from 0 to 1. With two classes and probabilities, a row is
 put in the second class if its probability of that class is at least this.}
 
@@ -35,15 +41,45 @@ put in the second class if its probability of that class is at least this.}
 A numeric vector or a factor with one value per row. A positive decision value means the
 second level. With more than two classes the decision values are a matrix with a column for
 each pair, named \code{"first/second"}. Probabilities are a matrix with a column for each class, in
-the order of the levels.
+the order of the levels. With an interval it is a matrix of \code{fit}, \code{lwr} and \code{upr}.
 }
 \description{
 Columns are matched by name and factor levels by label, and there is always one result per row.
 A row with \code{NA} gives \code{NA}, unless the fit used \code{na.action = na.pass}. A level that the fit never
 saw gives a warning, and the average of the row's predictions at the known levels.
 }
+\section{Intervals}{
+
+\code{interval = "prediction"} gives a range that holds a new row's response with probability \code{level}.
+It is conformal: its ends are quantiles of the held-out residuals, so it assumes no distribution
+and is lopsided where the noise is skewed. It is wider where the fitted value or a predictor goes
+with larger residuals. It does not pass an end of the response's range at which many rows pile
+up, such as 0 for amounts.
+
+The interval is for a sound row like the training rows. Those that \code{\link[=outliers]{outliers()}} doubts do not
+widen it. The level holds on average over new rows, and not for each; far from the training rows,
+or after a change in the data, the interval is too narrow. With fewer than \code{2 / (1 - level)} rows
+its ends are extrapolated by Student's t.
+}
+
+\section{Held-out predictions}{
+
+An automatic fit, or one with probabilities, has held-out predictions already. Any other is
+cross-validated in five folds when they are first needed, which takes about four times as long as
+the fit did. The result is the same each time, and the R session remembers it.
+
+For this a fit keeps its predictors. It holds no copy of them, but they are saved with it:
+set \code{fit$training <- NULL} to save a model that only has to predict. A linear or low-rank fit
+keeps none if they exceed 8 MB and there are 100 rows for each coefficient, since its fitted
+values then serve as well. A precomputed kernel is kept up to 2,000 rows. A fit that has neither
+has no intervals, and its summary and outliers go by its fitted values.
+}
+
 \examples{
 fit <- sturdy_svm(Species ~ ., iris)
 predict(fit, iris[c(1, 51, 101), ])
 predict(fit, iris[c(1, 51, 101), ], type = "decision")
+
+braking <- sturdy_svm(dist ~ speed, cars)
+predict(braking, data.frame(speed = c(10, 20)), interval = "prediction", level = 0.9)
 }

@@ -38,7 +38,7 @@ put in the second class if its probability of that class is at least this.}
 A numeric vector or a factor with one value per row. A positive decision value means the
 second level. With more than two classes the decision values are a matrix with a column for
 each pair, named \code{"first/second"}. Probabilities are a matrix with a column for each class, in
-the order of the levels.
+the order of the levels. With an interval it is a matrix of \code{fit}, \code{lwr} and \code{upr}.
 }
 \description{
 Columns are matched by name and factor levels by label. A row with \code{NA}, or with a level that the

@@ -12,13 +12,41 @@
 \item{...}{Must be empty.}
 }
 \value{
-A list of class \code{summary.sturdy_svm} that prints the model, the rows used, left out and
-set aside, the solver's status, and the training errors. It has the elements \code{fit},
-\code{left_out}, \code{set_aside}, \code{iterations}, \code{gap}, and \code{residuals} (quantiles) or \code{confusion}.
+A list of class \code{summary.sturdy_svm}, with the elements
+\describe{
+\item{\code{scores}}{A matrix of held-out measures, with the columns \code{model} and \code{constant}.}
+\item{\code{importance}}{The result of \code{\link[=var_imp]{var_imp()}}, for a model of 2 to 200 variables.}
+\item{\code{coefficients}}{For a linear kernel, a matrix with a column for each pair of classes,
+or one in regression.}
+\item{\code{residuals} or \code{confusion}}{The quantiles of the held-out residuals, or the table of
+the observed against the held-out classes.}
+\item{\code{left_out}, \code{set_aside}}{The numbers of rows with missing values, and of outliers.}
+\item{\code{fit}, \code{iterations}, \code{gap}}{The fit, and its solver's steps and optimality gap.}
+}
 }
 \description{
-Summarise a support vector machine
+Says how well the model predicts rows that it has not seen, beside a constant, and which
+variables it depends on. For a linear kernel it gives the slopes as \code{\link[=lm]{lm()}} codes them, with a
+factor's levels measured against its first.
 }
+\details{
+In regression the scores leave out the rows that \code{\link[=outliers]{outliers()}} doubts, and the RMSE is also given
+with them. With more than two classes, the AUC is the mean over the pairs of classes.
+}
+\section{Held-out predictions}{
+
+An automatic fit, or one with probabilities, has held-out predictions already. Any other is
+cross-validated in five folds when they are first needed, which takes about four times as long as
+the fit did. The result is the same each time, and the R session remembers it.
+
+For this a fit keeps its predictors. It holds no copy of them, but they are saved with it:
+set \code{fit$training <- NULL} to save a model that only has to predict. A linear or low-rank fit
+keeps none if they exceed 8 MB and there are 100 rows for each coefficient, since its fitted
+values then serve as well. A precomputed kernel is kept up to 2,000 rows. A fit that has neither
+has no intervals, and its summary and outliers go by its fitted values.
+}
+
 \examples{
 summary(sturdy_svm(Species ~ ., iris))
+summary(sturdy_svm(breaks ~ ., warpbreaks, kernel = kernel_linear()))
 }

@@ -10,7 +10,7 @@
 
 \method{glance}{sturdy_svm}(x, ...)
 
-\method{augment}{sturdy_svm}(x, data = NULL, newdata = NULL, ...)
+\method{augment}{sturdy_svm}(x, data = NULL, newdata = NULL, ..., interval = "none", level = 0.95)
 }
 \arguments{
 \item{x}{A fit from \code{\link[=sturdy_svm]{sturdy_svm()}}.}
@@ -20,6 +20,10 @@
 \item{data}{The data that the model was fitted to, with any rows that it left out.}
 
 \item{newdata}{Other rows to predict, in place of \code{data}.}
+
+\item{interval}{\code{"none"}, or in regression \code{"prediction"}.}
+
+\item{level}{A number between 0 and 1: the probability that an interval holds the response.}
 }
 \value{
 A tibble.
@@ -37,6 +41,8 @@ vectors), \code{set_aside} (of \code{\link[=outliers]{outliers()}}), the trainin
 \item{\code{.fitted}}{The prediction.}
 \item{\code{.resid}}{The response less the prediction; for classes, 1 if they differ and
 otherwise 0. For \code{newdata}, only if it holds the response of the fit's formula.}
+\item{\code{.lower}, \code{.upper}}{With \code{interval}, the ends of the prediction interval for a new row
+with these predictors: see \link[=predict.sturdy_svm]{predict()}.}
 \item{\verb{.prob_<class>}}{With \code{probability = TRUE}, each class's probability.}
 \item{\code{.weight}}{For \code{data}, the share of its weight that the row kept, as in \code{\link[=outliers]{outliers()}}.}
 }

@@ -3,7 +3,7 @@ layers_of <- function(code) lapply(drawn(code, "C_plotXY"), `[[`, 1L)
 test_that("one variable's curve is the prediction, among the rows, with crosses for outliers", {
   dirty <- cars
   dirty$dist[c(5, 20)] <- 900
-  fit <- sturdy_svm(dist ~ speed, dirty)
+  fit <- sturdy_svm(dist ~ speed, dirty, kernel = kernel_rbf())
   layers <- layers_of(plot(fit))
   expect_equal(layers[[2L]]$y, dirty$dist[-outliers(fit)$row], tolerance = 1e-3)
   expect_setequal(layers[[3L]]$x, dirty$speed[outliers(fit)$row])

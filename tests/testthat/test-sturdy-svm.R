@@ -43,7 +43,7 @@ test_that("print and summary show the chosen parameters and what became of the r
   expect_output(print(fit), "loss_hawkeye\\(a = [0-9.]+, epsilon = 0.1.*gamma = 1.*49 rows")
   expect_output(print(summary(fit)), "1 row with missing values.*Residuals")
   expect_identical(unname(is.na(residuals(fit))), is.na(dirty$dist))
-  expect_output(print(summary(sturdy_svm(Species ~ ., iris))), "3 classes.*Training accuracy: 9")
+  expect_output(print(summary(sturdy_svm(Species ~ ., iris))), "3 classes.*Accuracy +0.9")
 })
 
 test_that("a solver that runs out of steps warns", {

@@ -1,0 +1,76 @@
+# Conformal prediction intervals. Each held-out residual is divided by the noise that its row was
+# expected to have, and the two ends of an interval are quantiles of those ratios.
+
+# The `level`, or NULL if no interval is asked for.
+check_interval <- function(interval, level, fit) {
+  level <- check_number(level, 0, 1, open = c("min", "max"))
+  if (check_choice(interval, c("none", "prediction")) == "none") {
+    return(NULL)
+  }
+  if (fit$task != "regression") {
+    stop_sturdy("argument", c(
+      "Prediction intervals are for regression, and this is a classifier.",
+      i = "For how sure a class is, use {.code type = \"prob\"}."
+    ))
+  }
+  level
+}
+
+# A matrix of `fit`, `lwr` and `upr` for new rows, from their `fitted` values and coded predictors.
+prediction_interval <- function(fit, fitted, x, level) {
+  model <- remembered(list("intervals", fit), calibrate_intervals(fit))
+  ends <- c(
+    -conformal_quantile(-model$ratios, model$weights, (1 + level) / 2),
+    conformal_quantile(model$ratios, model$weights, (1 + level) / 2)
+  )
+  ends <- fitted + outer(noise_at(model$noise, fitted, x), ends)
+  ends[] <- pmin(pmax(ends, model$limits[1L]), model$limits[2L])
+  cbind(fit = fitted, lwr = ends[, 1L], upr = ends[, 2L])
+}
+
+# Fewer residuals say next to nothing of their spread.
+min_interval_rows <- 5L
+
+calibrate_intervals <- function(fit) {
+  held <- held_out_values(fit)
+  if (isTRUE(held$in_sample) || length(held$y) < min_interval_rows) {
+    stop_sturdy("no_held_out", c(
+      "Intervals need held-out predictions of at least {min_interval_rows} rows, and this model has
+       none or fewer.",
+      i = "Fit it again if an earlier version saved it. A precomputed kernel can have at most
+           {max_kept_kernel_rows} rows."
+    ))
+  }
+  # The interval is for a sound row, so errors in training must not widen it.
+  sound <- which(judge_responses(held, fit)$trust >= 0.5)
+  residuals <- (held$y - held$fitted)[sound]
+  weights <- held$weights[sound] / mean(held$weights[sound])
+  x <- if (!is.null(held$x)) take_rows(held$x, sound)
+  noise <- learn_noise(residuals, held$fitted[sound], x, weights)
+  list(
+    noise = noise[names(noise) != "held_out"], ratios = residuals / noise$held_out,
+    weights = weights, limits = hard_limits(held$y[sound], weights)
+  )
+}
+
+# The value that a new one stays below with probability `prob`. The weights average 1.
+conformal_quantile <- function(values, weights, prob) {
+  ranking <- order(values)
+  count <- length(values)
+  places <- (cumsum(weights[ranking]) - weights[ranking] / 2 + 0.5) / (count + 1)
+  value <- stats::approx(places, values[ranking], prob, rule = 2L, ties = "ordered")$y
+  if (prob <= places[count]) {
+    return(value)
+  }
+  # The rows are too few to reach so far out, and the tail goes on as Student's t would.
+  spread <- sqrt(mean(weights * values^2))
+  value + spread * diff(stats::qt(c(places[count], prob), count - 1L))
+}
+
+# An end of the range at which a twentieth of the rows pile up, as amounts do at 0, is taken to be
+# one that the response cannot pass. Ten rows keep a small table's ties from counting.
+hard_limits <- function(y, weights) {
+  ends <- range(y)
+  piled <- vapply(ends, function(end) sum(weights[y == end]), 0) >= max(10, length(y) / 20)
+  ifelse(piled, ends, c(-Inf, Inf))
+}
