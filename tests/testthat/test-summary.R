@@ -9,7 +9,7 @@ test_that("a regression's scores are those of five-fold cross-validation, beside
   scores <- summary(fit)$scores
   expect_equal(scores["RMSE", ], c(model = root_mean_square(errors), constant = spread))
   expect_equal(unname(scores["R squared", ]), c(1 - mean(errors^2) / spread^2, 0))
-  expect_output(print(summary(fit)), "regression\n\nHeld-out performance.*RMSE.*Leading.*wt")
+  expect_output(print(summary(fit)), "Held-out performance.*RMSE.*Leading.*wt.*Model")
 })
 
 test_that("errors in the response are scored apart", {
