@@ -28,6 +28,7 @@
 #'
 #' Classifiers have `probability = TRUE`, which under a fixed kernel takes five more fits. Set it to
 #' `FALSE` if you need classes only. `predict(type = "raw")` gives the decision values.
+#' In regression, `type = "pred_int"` gives the prediction intervals of [predict.sturdy_svm()].
 #'
 #' Case weights act as `weights` does in [sturdy_svm()]: they count rows if `cost` is given, and are
 #' relative otherwise. Factors need no dummy columns, and predictors no normalising. A sparse matrix
@@ -160,6 +161,20 @@ register_parsnip_mode <- function(model, mode, defaults) {
       )
     ))
   }
+  if (!classifies) register_parsnip_intervals(model)
+}
+
+register_parsnip_intervals <- function(model) {
+  parsnip::set_pred(model, "regression", "sturdysvm", "pred_int", list(
+    pre = NULL, func = c(fun = "predict"),
+    post = function(bounds, object) {
+      tibble::tibble(.pred_lower = unname(bounds[, "lwr"]), .pred_upper = unname(bounds[, "upr"]))
+    },
+    args = list(
+      object = quote(object$fit), newdata = quote(new_data), interval = "prediction",
+      level = quote(level), threads = quote(object$fit$threads)
+    )
+  ))
 }
 
 parsnip_probabilities <- function(probabilities, object) {

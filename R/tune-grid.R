@@ -22,7 +22,7 @@ screen_candidates <- function(study, candidates) {
 # Fewer rows rank the candidates too roughly, and such small data is quick to search in full.
 can_screen <- function(count, y, splits) {
   y <- y[largest_split(splits)$test]
-  enough <- length(y) >= 200L && (!is.factor(y) || min(table(y)) >= 20L)
+  enough <- length(y) >= 200L && (!is.factor(y) || length(y) - max(table(y)) >= 20L)
   enough && count > 2L * finalists && length(splits) > 1L
 }
 

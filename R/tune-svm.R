@@ -16,9 +16,9 @@
 #' `search = "grid"` scores every candidate of a `grid` that you give on every fold. Of equally good
 #' ones, the first wins: the one with the smallest values, or the earliest row of a data frame.
 #'
-#' The default grid is first screened on one fold, if that validates at least 200 rows and 20 of
-#' each class. For each `gamma` the cost rises until the score worsens, and the ten best candidates
-#' go on to all the folds. The others are dropped, and their scores are `NA`.
+#' The default grid is first screened on one fold, if that validates at least 200 rows, 20 of them
+#' outside the largest class. For each `gamma` the cost rises until the score worsens, and the ten
+#' best candidates go on to all the folds. The others are dropped, and their scores are `NA`.
 #'
 #' `search = "bayes"` tries up to `rounds` candidates between the smallest and largest value that
 #' `grid` lists for each parameter, so `c(low, high)` is enough. It starts with a Latin hypercube,

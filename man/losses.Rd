@@ -56,6 +56,15 @@ the more likely throughout, a loss with a kink, such as the hinge, is least for 
 decision values then rank the rows poorly, and its probabilities stay near the classes' shares.
 }
 
+\section{Local minima}{
+
+A robust loss has several local minima. Under the default losses, rounding does not choose among
+them: fits on different processors agree to 1\% of the response's standard deviation. A loss that
+is cut off sharply, such as \code{\link[=loss_ramp]{loss_ramp()}} or \code{\link[=loss_canal]{loss_canal()}}, has a minimum for each set of rows
+that it could drop. On dirty data, another processor or order of the rows can then move a few
+predictions by several standard deviations. Use a smooth loss where that matters.
+}
+
 \section{Published models}{
 
 The HawkEye and BAEN papers penalise the intercept: add \code{intercept = "penalised"} to follow them.\tabular{ll}{

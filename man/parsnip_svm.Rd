@@ -53,6 +53,7 @@ be marked with \code{tune()}, with its values in a data frame given as \code{gri
 
 Classifiers have \code{probability = TRUE}, which under a fixed kernel takes five more fits. Set it to
 \code{FALSE} if you need classes only. \code{predict(type = "raw")} gives the decision values.
+In regression, \code{type = "pred_int"} gives the prediction intervals of \code{\link[=predict.sturdy_svm]{predict.sturdy_svm()}}.
 
 Case weights act as \code{weights} does in \code{\link[=sturdy_svm]{sturdy_svm()}}: they count rows if \code{cost} is given, and are
 relative otherwise. Factors need no dummy columns, and predictors no normalising. A sparse matrix

@@ -136,3 +136,16 @@ test_that("svm_rbf() is the automatic fit until a part of the model is set", {
     expect_identical(engine_fit(parsnip::svm_rbf(), data, kernel = "rbf")$fit$kernel$name, "rbf")
   }
 })
+
+test_that("prediction intervals are those of the fit, at the level asked for", {
+  data <- framework_data("regression")
+  for (model in list(parsnip::svm_rbf(), parsnip::svm_linear())) {
+    fit <- engine_fit(model, data)
+    for (rows in list(1L, 1:5)) {
+      direct <- predict(fit$fit, data[rows, ], interval = "prediction", level = 0.8)
+      bounds <- predict(fit, data[rows, ], type = "pred_int", level = 0.8)
+      expect_named(bounds, c(".pred_lower", ".pred_upper"))
+      expect_equal(unname(as.matrix(bounds)), unname(direct[, -1L, drop = FALSE]))
+    }
+  }
+})
