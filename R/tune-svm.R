@@ -48,8 +48,9 @@
 #'
 #' The probabilities of a candidate come from sigmoids fitted to its decision values on all the
 #' validation rows. When `"brier"` or `"log_loss"` decides, `probability` is `TRUE` unless you set
-#' it, so the final model is calibrated on the same folds and predicts the most probable class. With
-#' `probability = FALSE` or `class_weights = "balanced"`, the default is `"balanced_accuracy"`.
+#' it, so the final model is calibrated on the same folds and predicts the most probable class,
+#' which need not follow the sign of its decision value. With `probability = FALSE` or
+#' `class_weights = "balanced"`, the default is `"balanced_accuracy"`.
 #'
 #' Validation rows are as dirty as training rows, and their outliers would decide a plain RMSE.
 #' The cap is the same for all candidates: 2.5 standard deviations of the responses that a fit

@@ -145,8 +145,9 @@ the default. The result prints that model's score beside the best one.
 
 The probabilities of a candidate come from sigmoids fitted to its decision values on all the
 validation rows. When \code{"brier"} or \code{"log_loss"} decides, \code{probability} is \code{TRUE} unless you set
-it, so the final model is calibrated on the same folds and predicts the most probable class. With
-\code{probability = FALSE} or \code{class_weights = "balanced"}, the default is \code{"balanced_accuracy"}.
+it, so the final model is calibrated on the same folds and predicts the most probable class,
+which need not follow the sign of its decision value. With \code{probability = FALSE} or
+\code{class_weights = "balanced"}, the default is \code{"balanced_accuracy"}.
 
 Validation rows are as dirty as training rows, and their outliers would decide a plain RMSE.
 The cap is the same for all candidates: 2.5 standard deviations of the responses that a fit

@@ -26,7 +26,7 @@ input_fitters <- list(
   tune_svm = list(
     # The small cost loses clearly, so the choice does not hang on which rows share a fold.
     fit = function(..., cost = 3, threads = 1) {
-      tune_svm(..., grid = list(cost = cost * c(0.01, 1)), folds = 2, threads = threads)
+      tune_svm(..., grid = list(cost = cost * c(1e-5, 1)), folds = 2, threads = threads)
     },
     tasks = c("regression", "classification"),
     traits = every_trait,

@@ -36,7 +36,9 @@ test_that("a robust loss is scored on the fits that sturdy_svm() makes of each f
 test_that("bias scores are learnt inside each fold, and their parameters are tuned", {
   data <- wavy_data()
   tuned <- tune_thirds(data, downweight = bias_term(), grid = list(percentile = c(5, 40)))
-  expected <- vapply(c(5, 40), function(p) held_out_rmse(data, downweight = bias_term(NULL, p)), 0)
+  expected <- vapply(c(5, 40), function(percentile) {
+    held_out_rmse(data, kernel = kernel_rbf(), downweight = bias_term(NULL, percentile))
+  }, 0)
   expect_equal(tuned$results$rmse, expected, tolerance = 1e-5)
   expect_equal(tuned$fit$downweight$parameters[["percentile"]], tuned$best[["percentile"]])
 })
