@@ -33,12 +33,17 @@ min_interval_rows <- 5L
 
 calibrate_intervals <- function(fit) {
   held <- held_out_values(fit)
-  if (isTRUE(held$in_sample) || length(held$y) < min_interval_rows) {
+  if (isTRUE(held$in_sample)) {
     stop_sturdy("no_held_out", c(
-      "Intervals need held-out predictions of at least {min_interval_rows} rows, and this model has
-       none or fewer.",
-      i = "Fit it again if an earlier version saved it. A precomputed kernel can have at most
-           {max_kept_kernel_rows} rows."
+      "Intervals need held-out predictions, and this model keeps no rows to make them from.",
+      i = "Fit it again if an earlier version saved it, or if its {.field training} was removed. A
+           precomputed kernel can have at most {max_kept_kernel_rows} rows."
+    ))
+  }
+  if (length(held$y) < min_interval_rows) {
+    stop_sturdy("no_held_out", c(
+      "Intervals need at least {min_interval_rows} rows, and this model has {length(held$y)}.",
+      i = "Fit it to more rows."
     ))
   }
   # The interval is for a sound row, so errors in training must not widen it.
@@ -48,9 +53,20 @@ calibrate_intervals <- function(fit) {
   x <- if (!is.null(held$x)) take_rows(held$x, sound)
   noise <- learn_noise(residuals, held$fitted[sound], x, weights)
   list(
-    noise = noise[names(noise) != "held_out"], ratios = residuals / noise$held_out,
+    noise = noise[names(noise) != "held_out"],
+    ratios = optimism(fit) * residuals / noise$held_out,
     weights = weights, limits = hard_limits(held$y[sound], weights)
   )
+}
+
+# A learned kernel has seen the rows that it then holds out. By Akaike's final prediction error, new
+# residuals are larger by its parameters' share of the rows. It has about three for each variable,
+# and in wide or short tables its prior holds the effect to the 15% that real ones show.
+optimism <- function(fit) {
+  if (is.null(fit$kernel$mixture)) {
+    return(1)
+  }
+  1 + min(3 * (max(feature_variables(fit$blueprint)) + 1) / length(fit$y), 0.15)
 }
 
 # The value that a new one stays below with probability `prob`. The weights average 1.

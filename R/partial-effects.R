@@ -113,6 +113,8 @@ effect_grid <- function(rows, variable, points) {
     # The sample may lack a rare level.
     known <- unlist(blueprint$coding$levels[blueprint$coding$variables == variable])
     if (!is.null(known) && !is.logical(column)) grid <- factor(known, known)
+  } else if (is_made_categorical(blueprint, variable)) {
+    grid <- grid[unique(round(seq(1, length(grid), length.out = points)))]
   } else if (length(grid) > min(points, 10L)) {
     ends <- stats::quantile(as.double(column), c(0.01, 0.99), type = 1L, na.rm = TRUE)
     grid <- unique(seq(ends[[1L]], ends[[2L]], length.out = points))
@@ -120,6 +122,13 @@ effect_grid <- function(rows, variable, points) {
   }
   if (anyNA(column)) grid[length(grid) + 1L] <- NA
   unname(grid)
+}
+
+# Whether the formula turns a number into categories, as factor(k) does. It may then have no meaning
+# between the values that it took.
+is_made_categorical <- function(blueprint, variable) {
+  expressions <- blueprint$formula$variables[blueprint$coding$kinds == "category"]
+  variable %in% unlist(lapply(expressions, all.vars))
 }
 
 effect_frame <- function(variable, grid, estimates, levels) {

@@ -17,12 +17,17 @@ drawn_rows <- function(fit, data) {
     used <- seq_along(fit$rows)
     table <- input_table(fit$blueprint, data, fit$rows)
   }
+  # One variable's rows are drawn where they are. Among more, a close fit would hide the noise.
+  alone <- length(used_inputs(fit$blueprint)) == 1L
+  predicted <- if (alone || fit$task != "regression") fit$fitted else held_out_fitted(fit)
   rows$observed <- list(
-    table = table, residuals = training_residuals(fit)[used], y = fit$y[used],
+    table = table, residuals = residuals_of(fit$y, predicted)[used], y = fit$y[used],
     outliers = if (fit$task == "regression" || ncol(table) == 2L) is_outlier(fit)[used]
   )
   rows
 }
+
+held_out_fitted <- function(fit) with_remaining_rows(held_out_values(fit), fit)$fitted
 
 plot_effects <- function(rows, variables, ...) {
   alone <- length(used_inputs(rows$fit$blueprint)) == 1L
@@ -34,7 +39,8 @@ plot_slice <- function(rows, along, ...) {
   along <- along %||% leading_variables(rows, 2L, resolve_threads(NULL))
   if (length(along) > 2L) stop_argument("along", "one or two variables, for \"fit\"", along)
   columns <- lapply(along, input_column, table = rows$table)
-  if (length(along) == 1L || !all(vapply(columns, is_measurement, NA))) {
+  discrete <- vapply(along, is_made_categorical, NA, blueprint = rows$fit$blueprint)
+  if (length(along) == 1L || any(discrete) || !all(vapply(columns, is_measurement, NA))) {
     return(plot_effects(rows, along, ...))
   }
   fit <- rows$fit
@@ -52,7 +58,8 @@ plot_slice <- function(rows, along, ...) {
   } else if (diff(range(heights)) > 0) {
     levels <- pretty(heights, 10L)
     graphics::contour(grid[[1L]], grid[[2L]], heights,
-      levels = levels, labels = plain_numbers(levels), col = ink$model, labcex = 0.8, add = TRUE
+      levels = levels, labels = plain_numbers(levels), col = ink$model, labcex = 0.7, vfont = NULL,
+      add = TRUE
     )
   }
   # Rows that differ in other variables do not lie in the slice, and would seem badly fitted.
@@ -72,7 +79,7 @@ typical_rows <- function(table, grid) {
   check_memory(8 * nrow(grid) * ncol(table), "Give {.arg along} one variable, not two.")
   typical <- lapply(table_columns(table), function(column) {
     if (is_measurement(column)) {
-      stats::median(column, na.rm = TRUE)
+      stats::quantile(column, 0.5, na.rm = TRUE, names = FALSE, type = 1L)
     } else {
       counts <- tabulate(match(column, column)[!is.na(column)], NROW(column))
       take_rows(column, which.max(counts))

@@ -5,11 +5,11 @@
 #'
 #' | `which` | Shows | Needs |
 #' | --- | --- | --- |
-#' | `"effects"` | [partial_effects()], in regression with each row's residual added | |
+#' | `"effects"` | [partial_effects()], in regression with each row's held-out residual added | |
 #' | `"fit"` | the contours or the regions of the classes over two numbers | |
 #' | `"importance"` | [var_imp()] | |
 #' | `"reliability"` | the observed rate against the held-out probability | probabilities |
-#' | `"residuals"` | residuals against fitted values, or margins by row | at most two classes |
+#' | `"residuals"` | held-out residuals, or margins by row | at most two classes |
 #' | `"weights"` | the share of its weight that each row kept | |
 #' | `"bias"` | the bias-term scores, with crosses for flagged rows | `downweight` |
 #' | `"objective"` | the objective after each step of descent | |
@@ -22,6 +22,7 @@
 #' more classes of the likeliest one. Honest probabilities follow the diagonal, within about the
 #' 95% intervals that are drawn.
 #'
+#' @inheritSection predict.sturdy_svm Held-out predictions
 #' @param x A fit from [sturdy_svm()].
 #' @param data The data that the model was fitted to, to draw all its rows. `NULL` draws the sample
 #'   of up to 500 that the fit keeps.
@@ -95,12 +96,12 @@ check_panels <- function(fit, which) {
 }
 
 plot_residuals <- function(fit, ...) {
-  residuals <- training_residuals(fit)
-  withr::local_par(mar = margins_for(residuals))
   if (fit$task == "regression") {
-    labels <- list(xlab = paste("Fitted", fit$blueprint$response), ylab = "Residual")
-    draw_frame(fit$fitted, residuals, labels, ...)
-    draw_rows(fit, fit$fitted, residuals, is_outlier(fit))
+    predicted <- held_out_fitted(fit)
+    withr::local_par(mar = margins_for(fit$y - predicted))
+    labels <- list(xlab = "Held-out prediction", ylab = "Residual")
+    draw_frame(predicted, fit$y - predicted, labels, ...)
+    draw_rows(fit, predicted, fit$y - predicted, is_outlier(fit))
   } else {
     plot_by_row(fit, fit$decision * (2 * as.integer(fit$y) - 3), "Margin, y f(x)", list(), ...)
   }
@@ -136,8 +137,9 @@ draw_rows <- function(fit, x, y, aside, classes = fit$y) {
     draw_dots(x, y, aside, colours[classes])
     key <- list(labels = fit$levels, col = colours, cross = "black")
   }
+  labels <- c(key$labels, if (any(aside)) "Outlier")
   marks <- c(rep(16, length(key$labels)), 4)
-  draw_legend(c(key$labels, if (any(aside)) "Outlier"), col = c(key$col, key$cross), pch = marks)
+  if (length(labels) > 1L) draw_legend(labels, col = c(key$col, key$cross), pch = marks)
 }
 
 plot_reliability <- function(fit, ...) {

@@ -59,6 +59,11 @@ An automatic fit, or one with probabilities, has held-out predictions already. A
 cross-validated in five folds when they are first needed, which takes about four times as long as
 the fit did. The result is the same each time, and the R session remembers it.
 
+A learned kernel is learnt from all the rows, so its held-out errors are somewhat smaller than
+those of new rows: typically by 5 to 10\% with a thousand rows or fewer. Intervals allow for that,
+and the scores in \code{summary()} do not. Rows that are related, such as those of one subject,
+flatter any held-out figure.
+
 For this a fit keeps its predictors. It holds no copy of them, but they are saved with it:
 set \code{fit$training <- NULL} to save a model that only has to predict. A linear or low-rank fit
 keeps none if they exceed 8 MB and there are 100 rows for each coefficient, since its fitted

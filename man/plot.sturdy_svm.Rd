@@ -31,11 +31,11 @@ By default, draws the effects of the six most important variables. Crosses mark 
 \details{
 \tabular{lll}{
    \code{which} \tab Shows \tab Needs \cr
-   \code{"effects"} \tab \code{\link[=partial_effects]{partial_effects()}}, in regression with each row's residual added \tab  \cr
+   \code{"effects"} \tab \code{\link[=partial_effects]{partial_effects()}}, in regression with each row's held-out residual added \tab  \cr
    \code{"fit"} \tab the contours or the regions of the classes over two numbers \tab  \cr
    \code{"importance"} \tab \code{\link[=var_imp]{var_imp()}} \tab  \cr
    \code{"reliability"} \tab the observed rate against the held-out probability \tab probabilities \cr
-   \code{"residuals"} \tab residuals against fitted values, or margins by row \tab at most two classes \cr
+   \code{"residuals"} \tab held-out residuals, or margins by row \tab at most two classes \cr
    \code{"weights"} \tab the share of its weight that each row kept \tab  \cr
    \code{"bias"} \tab the bias-term scores, with crosses for flagged rows \tab \code{downweight} \cr
    \code{"objective"} \tab the objective after each step of descent \tab  \cr
@@ -50,6 +50,24 @@ or a factor, \code{"fit"} draws the effects.
 more classes of the likeliest one. Honest probabilities follow the diagonal, within about the
 95\% intervals that are drawn.
 }
+\section{Held-out predictions}{
+
+An automatic fit, or one with probabilities, has held-out predictions already. Any other is
+cross-validated in five folds when they are first needed, which takes about four times as long as
+the fit did. The result is the same each time, and the R session remembers it.
+
+A learned kernel is learnt from all the rows, so its held-out errors are somewhat smaller than
+those of new rows: typically by 5 to 10\% with a thousand rows or fewer. Intervals allow for that,
+and the scores in \code{summary()} do not. Rows that are related, such as those of one subject,
+flatter any held-out figure.
+
+For this a fit keeps its predictors. It holds no copy of them, but they are saved with it:
+set \code{fit$training <- NULL} to save a model that only has to predict. A linear or low-rank fit
+keeps none if they exceed 8 MB and there are 100 rows for each coefficient, since its fitted
+values then serve as well. A precomputed kernel is kept up to 2,000 rows. A fit that has neither
+has no intervals, and its summary and outliers go by its fitted values.
+}
+
 \examples{
 set.seed(1)
 sine <- simulate_curve(200, noise_sd = 0.2)

@@ -44,6 +44,13 @@ test_that("an effect is the mean prediction with the variable set to each value"
   expect_equal(effects$estimate, unname(expected), tolerance = 1e-6)
 })
 
+test_that("a number that the formula makes a factor is taken at its own values", {
+  data <- data.frame(k = rep(1:15, 4), y = rep(sin(1:15), 4))
+  effects <- partial_effects(linear_fit(y ~ factor(k), data, cost = 1e4))
+  expect_equal(effects$value, 1:15)
+  expect_equal(effects$estimate, sin(1:15), tolerance = 0.01)
+})
+
 test_that("classifiers have effects on probabilities, decision values or shares", {
   withr::local_seed(1)
   flowers <- partial_effects(sturdy_svm(Species ~ ., iris, probability = TRUE), "Petal.Width")

@@ -10,12 +10,12 @@ test_that("one variable's curve is the prediction, among the rows, with crosses 
   expect_equal(layers[[4L]]$y, predict(fit, data.frame(speed = layers[[4L]]$x)))
 })
 
-test_that("the rows scatter around an effect by their residuals, not by the other variables", {
+test_that("the rows scatter around an effect by their held-out residuals alone", {
   fit <- sturdy_svm(mpg ~ wt + hp + qsec, mtcars, kernel = kernel_linear(), loss = loss_squared())
   dots <- layers_of(plot(fit, mtcars, along = "hp"))[[2L]]
   others <- colMeans(mtcars[c("wt", "qsec")])
   line <- predict(fit, data.frame(hp = dots$x, as.list(others)))
-  expect_equal(dots$y, line + unname(residuals(fit)), tolerance = 1e-5)
+  expect_equal(dots$y, line + mtcars$mpg - held_out_values(fit)$fitted, tolerance = 1e-5)
 })
 
 test_that("a slice holds the other variables at typical values, and shows no rows", {
@@ -23,7 +23,7 @@ test_that("a slice holds the other variables at typical values, and shows no row
   fit <- sturdy_svm(mpg ~ wt + hp + qsec + cyl, data)
   slice <- function() plot(fit, along = c("wt", "hp"))
   map <- drawn(slice(), "C_contour")[[1L]]
-  at <- data.frame(wt = map[[1L]], hp = map[[2L]][9L], qsec = median(data$qsec), cyl = "8")
+  at <- data.frame(wt = map[[1L]], hp = map[[2L]][9L], qsec = sort(data$qsec)[16], cyl = "8")
   expect_equal(map[[3L]][, 9L], predict(fit, at))
   expect_length(layers_of(slice()), 1L)
   regions <- drawn(plot(sturdy_svm(iris[3:4], iris$Species)), "C_image")
