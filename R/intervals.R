@@ -18,7 +18,9 @@ check_interval <- function(interval, level, fit) {
 
 # A matrix of `fit`, `lwr` and `upr` for new rows, from their `fitted` values and coded predictors.
 prediction_interval <- function(fit, fitted, x, level) {
-  model <- remembered(list("intervals", fit), calibrate_intervals(fit))
+  # The predictors would take long to hash, and the coefficients already depend on them.
+  key <- list(fit[!names(fit) %in% c("training", "vectors")], dim(fit$training$x))
+  model <- remembered(key, calibrate_intervals(fit))
   ends <- c(
     -conformal_quantile(-model$ratios, model$weights, (1 + level) / 2),
     conformal_quantile(model$ratios, model$weights, (1 + level) / 2)
