@@ -19,10 +19,10 @@ screen_candidates <- function(study, candidates) {
   sort(utils::head(order(errors), finalists))
 }
 
-# Fewer rows rank the candidates too roughly, and such small data is quick to search in full.
+# Fewer rows rank the candidates too roughly: with 25 of a rare class, the best can be dropped.
 can_screen <- function(count, y, splits) {
   y <- y[largest_split(splits)$test]
-  enough <- length(y) >= 200L && (!is.factor(y) || length(y) - max(table(y)) >= 20L)
+  enough <- length(y) >= 200L && (!is.factor(y) || length(y) - max(table(y)) >= 60L)
   enough && count > 2L * finalists && length(splits) > 1L
 }
 

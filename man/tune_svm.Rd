@@ -111,7 +111,7 @@ one before. Under a robust loss each starts afresh, so that it finds the same lo
 \code{search = "grid"} scores every candidate of a \code{grid} that you give on every fold. Of equally good
 ones, the first wins: the one with the smallest values, or the earliest row of a data frame.
 
-The default grid is first screened on one fold, if that validates at least 200 rows, 20 of them
+The default grid is first screened on one fold, if that validates at least 200 rows, 60 of them
 outside the largest class. For each \code{gamma} the cost rises until the score worsens, and the ten
 best candidates go on to all the folds. The others are dropped, and their scores are \code{NA}.
 

@@ -15,8 +15,8 @@ test_that("the default search drops hopeless candidates, and scores the rest in 
 
 test_that("a class too rare to rank candidates on one fold keeps them all", {
   screens <- function(y) can_screen(56, y, rep(list(list(test = seq_along(y))), 2))
-  expect_true(screens(factor(rep(1:2, c(20, 180)))))
-  expect_false(screens(factor(rep(1:2, c(19, 500)))))
+  expect_true(screens(factor(rep(1:2, c(60, 140)))))
+  expect_false(screens(factor(rep(1:2, c(59, 500)))))
   expect_false(screens(double(199)))
 })
 
