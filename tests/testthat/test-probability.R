@@ -104,6 +104,7 @@ test_that("classes of one row, precomputed kernels and sparse rows are calibrate
 
 test_that("probabilities that cannot be given are refused with the remedy", {
   expect_error(sturdy_svm(dist ~ speed, cars, probability = TRUE), "interval")
-  expect_error(predict(sturdy_svm(Species ~ ., iris), iris, type = "prob"), "probability = TRUE")
+  uncalibrated <- sturdy_svm(Species ~ ., iris, kernel = kernel_rbf())
+  expect_error(predict(uncalibrated, iris, type = "prob"), "probability = TRUE")
   expect_error(sturdy_svm(Species ~ ., iris, probability = "yes"), "TRUE or FALSE")
 })
