@@ -51,11 +51,15 @@ with_sample <- function(design, inputs, selection) {
   design
 }
 
-# At most `count` of the rows 1 to `size`, in order. Steps of the golden ratio cover them evenly,
-# and fall in with no cycle in the data.
+# At most `count` of the rows 1 to `size`, one from each of as many even stretches. Its place in the
+# stretch moves by the golden ratio, which falls in with no cycle in the data.
 spread_rows <- function(size, count) {
   if (size <= count) {
     return(seq_len(size))
   }
-  sort(unique(as.integer((seq_len(count) * (sqrt(5) - 1) / 2) %% 1 * size) + 1L))
+  steps <- seq_len(count)
+  before <- floor((steps - 1) * size / count)
+  places <- steps * (sqrt(5) - 1) / 2
+  lengths <- floor(steps * as.double(size) / count) - before
+  as.integer(before + (places - floor(places)) * lengths) + 1L
 }
