@@ -95,6 +95,8 @@ class NuSolver final : public Solver {
 
   Status minimise(const Loss& loss, const Problem& problem, double tolerance,
                   Doubles& trace) override {
+    // The search and the solver each leave an error, and share the tolerance.
+    tolerance /= 2;
     const bool found =
         classification_ ? find_cost(loss, problem, tolerance) : find_tube(problem, tolerance);
     status_.converged = status_.converged && found;
