@@ -1,22 +1,23 @@
 # What a stream predicted for its rows before it learnt them. Its probabilities, intervals and
 # outliers rest on that.
 
-# The window's rows, which are the newest, in the order of their slots.
+# Those of the window's rows, oldest first. The first row of all had nothing to be predicted from.
 #' @export
 held_out_values.online_svm <- function(fit) { # nolint: object_name_linter.
   state <- fit$state
   size <- length(state$window_y)
-  rows <- state$rows - (state$age - seq_len(size)) %% fit$settings$warmup
-  held <- list(rows = rows, y = as_stream_response(fit, state$window_y), weights = rep(1, size))
+  held <- list(y = as_stream_response(fit, state$window_y), weights = rep(1, size))
   if (fit$task == "regression") {
     held$fitted <- state$window_y - state$window_miss
+    held$x <- matrix(state$window_x, size, byrow = TRUE)
   } else {
     scores <- window_scores(fit)
     held$fitted <- from_scores(fit, scores, "response")
     held$probabilities <- stream_probabilities(with_stream_calibration(fit), scores)
   }
-  # The first row of all had nothing to be predicted from.
-  lapply(held, take_rows, which(rows > 1 | size == 1L))
+  count <- min(size, state$rows - 1)
+  slots <- (state$age - count + seq_len(count) - 1) %% fit$settings$warmup + 1
+  c(lapply(held, take_rows, slots), list(rows = state$rows - count + seq_len(count)))
 }
 
 # A column for each class. A model from format 1 that has learnt nothing since has only its present

@@ -60,6 +60,7 @@ learn_batch <- function(fit, batch, threads) {
     scores = learnt$scores, rows = batch$rows, row_names = batch$row_names,
     na_action = batch$na_action
   )
+  fit$batch$hindsight <- early_hindsight(fit, batch$x, threads)
   class(fit) <- "online_svm"
   fit
 }

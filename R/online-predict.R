@@ -1,38 +1,54 @@
 #' Predict from an online model
 #'
 #' Predicting does not change the model. Columns are matched by name and factor levels by label. A
-#' row with `NA`, or with a level that the model has not learnt from, gives `NA`.
+#' row with `NA` gives `NA`. A level that the model has not learnt from gives a warning, and the
+#' average of the row's predictions at the known levels.
+#'
+#' Probabilities and intervals are calibrated on the predictions that the newest
+#' `max(1024, 2 * budget)` rows were given before they were learnt, so they follow the stream. Just
+#' after a change, and early in a stream, they reflect a model that knew less than this one. The
+#' predicted class is always the most probable.
 #'
 #' @inheritParams predict.sturdy_svm
 #' @param object A model from [online_svm()] or [learn()][learn.online_svm].
 #' @param newdata A data frame, matrix or sparse `Matrix` with the model's predictors. If missing,
 #'   the [fitted values][fitted.online_svm] are returned.
+#' @param type `"response"` for numbers or classes, and for a classifier also `"class"`, which is
+#'   the same, `"decision"` or `"prob"`.
 #' @return A numeric vector or a factor with one value per row. A positive decision value means the
 #'   second level. Once more than two classes have been seen, the decision values are a matrix with
 #'   a column for each pair, named `"first/second"`. While there is only one they are `NA`.
+#'   Probabilities are a matrix with a column for each level, and an interval is one of `fit`, `lwr`
+#'   and `upr`.
 #' @examples
 #' set.seed(1)
 #' fit <- online_svm(Species ~ ., iris[sample(150), ])
 #' predict(fit, iris[c(1, 51, 101), ])
-#' predict(fit, iris[c(1, 51, 101), ], type = "decision")
+#' predict(fit, iris[c(1, 51, 101), ], type = "prob")
+#'
+#' depths <- online_svm(depth ~ lat + long, quakes)
+#' predict(depths, quakes[1:3, ], interval = "prediction", level = 0.9)
 #' @export
-predict.online_svm <- function(object, newdata, type = "response", ..., threshold = NULL,
-                               threads = NULL) {
+predict.online_svm <- function(object, newdata, type = "response", ..., interval = "none",
+                               level = 0.95, threshold = NULL, threads = NULL) {
   object <- check_format(object)
   check_dots_empty(..., known = names(formals()), aliases = predict_aliases)
   if (identical(type, "prob") || !is.null(threshold)) object <- with_stream_calibration(object)
   type <- check_prediction_type(type, object)
+  level <- check_interval(interval, level, object)
   if (!is.null(threshold)) {
     threshold <- check_threshold(threshold, type, object)
     return(classes_at(predict.online_svm(object, newdata, "prob", threads = threads), threshold))
   }
   if (missing(newdata)) {
+    if (!is.null(level)) stop_argument("newdata", "given for intervals", NULL)
     return(batch_predictions(object, type))
   }
   new <- design_newdata(object$blueprint, newdata)
   threads <- resolve_threads(threads)
   scores <- decide_new(new, function(x) native_online_predict(object, as_dense(x), threads))
   values <- if (object$task == "regression") scores[, 1L] else from_scores(object, scores, type)
+  if (!is.null(level)) values <- prediction_interval(object, values, new$x, level)
   name_rows(restore_rows(values, new$usable), new$row_names)
 }
 

@@ -64,16 +64,28 @@ stream_task <- function(y, loss, task, name) {
 stream_settings <- function(spec, task, inputs) {
   published <- spec$method == "ogd"
   if (!published) check_memory(80 * spec$budget^2, "Lower {.arg budget}.")
-  loss <- spec$loss %||% if (task == "regression") loss_tipl() else loss_truncated(loss_hinge(2))
+  loss <- spec$loss %||% default_stream_loss(task, published)
   check_loss_task(loss, task)
   cost <- spec$cost %||% if (published) 100 else if (task == "regression") 3 else 1
   list(
-    method = spec$method, loss = loss, kernel = spec$kernel,
+    method = spec$method, loss = loss, default_loss = is.null(spec$loss), kernel = spec$kernel,
     one_column_kernel = resolve_kernel(spec$kernel, 1L), open_gamma = anyNA(spec$kernel$parameters),
     scale = spec$scale, cost = cost, budget = spec$budget,
     rate = spec$rate %||% min(1, first_step(loss, spec$kernel, task, inputs) / cost),
     warmup = if (published) 1024L else max(1024L, 2L * spec$budget)
   )
+}
+
+# Newton steps learn a quadratic loss in one pass, and only such a loss keeps the mean of a skewed
+# response.
+default_stream_loss <- function(task, published) {
+  if (task == "classification") {
+    loss_truncated(loss_hinge(2))
+  } else if (published) {
+    loss_tipl()
+  } else {
+    loss_truncated(loss_squared())
+  }
 }
 
 # How far gradient descent may move the function at its first row, per unit of the loss's slope.

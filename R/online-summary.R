@@ -1,11 +1,13 @@
 #' Summarise an online model
 #'
-#' The errors are those of the predictions made before each row was learnt, over the whole stream.
-#' They are taken against the response as given, outliers included.
+#' It leads with how well the newest rows were predicted before they were learnt, beside the best
+#' constant for those rows. The errors that follow cover the whole stream, and are taken against the
+#' response as given, outliers included.
 #'
 #' @param object A model from [online_svm()] or [learn()][learn.online_svm].
 #' @param ... Must be empty.
-#' @return A list of class `summary.online_svm` with the elements `fit`, `errors` (the running `mae`
+#' @return A list of class `summary.online_svm` with the elements `fit`, `scores` (for the newest
+#'   rows, as in [summary.sturdy_svm()]), `errors` (the running `mae`
 #'   and `rmse`, or `error_rate`), `last_batch` (the same for the last batch), `left_out` (rows with
 #'   missing values), `set_aside` (rows that the loss distrusted) and `changes`. That is a data
 #'   frame of the latest 32 abrupt changes, with the `row` at which each began and its `kind`:
@@ -20,6 +22,7 @@ summary.online_svm <- function(object, ...) {
   structure(
     list(
       fit = object,
+      scores = if (object$state$rows > 2) held_out_scores(object),
       errors = running_errors(object),
       last_batch = unlist(error_measures(object, length(misses), sum(abs(misses)), sum(misses^2))),
       left_out = object$left_out,
@@ -79,8 +82,13 @@ format_errors <- function(errors) {
 #' @export
 print.online_svm <- function(x, ...) {
   x <- check_format(x)
-  settings <- x$settings
   print_heading("Online support vector machine", x$task, x$classes)
+  print_stream_model(x)
+  invisible(x)
+}
+
+print_stream_model <- function(x) {
+  settings <- x$settings
   print_fields(
     Method = paste0(
       settings$method, if (settings$method == "ogd") paste(", rate", signif(settings$rate, 3L))
@@ -96,13 +104,18 @@ print.online_svm <- function(x, ...) {
     ),
     Errors = format_errors(running_errors(x))
   )
-  invisible(x)
 }
 
 #' @export
 print.summary.online_svm <- function(x, ...) {
-  print(x$fit)
   state <- x$fit$state
+  print_heading("Online support vector machine", x$fit$task, x$fit$classes)
+  if (!is.null(x$scores)) {
+    print_fields(`Scored on` = paste("the newest", count_of(length(state$window_y), "row")))
+    print_held_out_scores(x$scores)
+    cat("\nModel:\n")
+  }
+  print_stream_model(x$fit)
   print_fields(
     `Last batch` = format_errors(x$last_batch),
     `Left out` = if (x$left_out > 0) paste(count_of(x$left_out, "row"), "with missing values"),
@@ -136,11 +149,18 @@ plot.online_svm <- function(x, ...) {
   history <- error_history(x)
   measure <- names(history)[2L]
   errors <- cbind(history[[measure]], history[[paste0("running_", measure)]])
-  known <- !is.na(errors[, 1L])
-  colnames(errors) <- c(paste("Periods of", count_of(x$state$period, "row")), "Since the start")
   label <- if (measure == "mae") "Mean absolute error" else "Share misclassified"
-  labels <- list(xlab = "Row", ylab = label)
-  draw_lines(history$row[known], errors[known, , drop = FALSE], "topright", "l", labels, ...)
-  graphics::abline(v = stream_changes(x)$row, lty = 3L, col = "grey40")
+  withr::local_par(mar = margins_for(errors))
+  draw_frame(c(1, history$row), errors, list(xlab = "Row", ylab = label), ...)
+  changes <- stream_changes(x)$row
+  keys <- seq_len(2L + (length(changes) > 0L))
+  colours <- c("grey60", ink$model, ink$outlier)
+  graphics::abline(v = changes, lty = 3L, lwd = 2, col = colours[3L])
+  graphics::matlines(history$row, errors, lty = 1L, lwd = 1:2, col = colours[1:2])
+  period <- paste("Every", count_of(x$state$period, "row"))
+  draw_legend(
+    c(period, "Since the start", "Abrupt change")[keys],
+    col = colours[keys], lty = c(1L, 1L, 3L)[keys], lwd = c(1, 2, 2)[keys]
+  )
   invisible(x)
 }

@@ -20,8 +20,10 @@
 #'   a predictor has changed its level or spread, or the errors have grown. A sample of the older
 #'   rows joins the fit unless it contradicts them. So a change of unit, or an outage that was
 #'   coded as a number, is behind the model once the recent rows are free of it.
-#' * **Outliers.** The loss sets aside a row that is missed by far, unless the rows nearest to it
-#'   are missed in the same way.
+#' * **Outliers.** In regression, the recent rows' errors are measured against the noise at their
+#'   predictions, as in [sturdy_svm()]. That sets the loss's open parameters, so that it lets go
+#'   short of the errors and beyond a real tail. A row that is missed by far is set aside, unless
+#'   the rows nearest to it are missed in the same way.
 #' * **Abrupt change.** If most of the last 128 rows are missed by far more than usual, the change
 #'   is taken to last; a burst of up to about 60 rows is not. If a new level of the response
 #'   explains it, only the level moves. Otherwise the model starts again from the rows since the
@@ -53,9 +55,10 @@
 #' @inheritParams sturdy_svm
 #' @param x The predictors: a numeric matrix, a data frame or a sparse `Matrix`, which is made
 #'   dense.
-#' @param loss A loss from [losses]. `NULL` is [loss_tipl()] in regression and
-#'   `loss_truncated(loss_hinge(2))` in classification, which learns in one pass what flatter losses
-#'   need several for. Its parameters refer to the response divided by its current scale.
+#' @param loss A loss from [losses]. `NULL` is `loss_truncated(loss_hinge(2))` in classification. In
+#'   regression it is [loss_tipl()] for `"ogd"`, and otherwise `loss_truncated(loss_squared())`,
+#'   with each row also weighted by the probability that it is no error. The parameters refer to
+#'   the response divided by its current scale.
 #' @param kernel A kernel from [kernels], other than [kernel_precomputed()].
 #' @param budget A whole number, the most support vectors to keep. The adaptive method's memory and
 #'   time per row grow with its square. `"ogd"` also takes `Inf`.
@@ -67,6 +70,7 @@
 #'   where a steep loss or an unbounded kernel would make such steps diverge.
 #' @return A list of class `online_svm`, which [saveRDS()] stores whole. Use it through
 #'   [learn()][learn.online_svm], [predict()][predict.online_svm], [fitted()][fitted.online_svm],
+#'   [outliers()][outliers.online_svm], [var_imp()],
 #'   [summary()][summary.online_svm], [plot()][plot.online_svm] and [tidy()][tidy.online_svm]. Its
 #'   elements `loss`, `kernel` and `cost` hold the model with the parameters now in use.
 #' @seealso `vignette("online", package = "sturdysvm")`
@@ -132,5 +136,6 @@ from_format_1.online_svm <- function(fit) { # nolint: object_name_linter.
   fit$state[c("mean", "sd")] <- fit$state[c("adopted_mean", "adopted_sd")]
   unused <- c("recent_mean", "adopted_mean", "adopted_sd", "alarm_middle", "alarm_above_middle")
   fit$state[unused] <- NULL
+  fit$settings$default_loss <- FALSE
   fit
 }

@@ -3,6 +3,7 @@
 #' @param x A model from [online_svm()] or [learn()][learn.online_svm].
 #' @param data The rows of the last batch, to be joined with their predict-then-learn values.
 #' @param newdata Other rows to predict, without learning from them.
+#' @inheritParams predict.sturdy_svm
 #' @param ... Must be empty.
 #' @return A tibble.
 #'
@@ -13,7 +14,8 @@
 #'   running errors.
 #'
 #'   `augment()` has the columns of `data` or `newdata`, `.fitted`, and where the response is
-#'   known `.resid`. With neither, the last batch's response stands for `data`.
+#'   known `.resid`. With neither, the last batch's response stands for `data`. For `newdata` a
+#'   classifier adds a `.prob_` column for each class, and an `interval` adds `.lower` and `.upper`.
 #' @examples
 #' fit <- online_svm(depth ~ lat + long, quakes)
 #' tidy(fit)
@@ -40,12 +42,15 @@ glance.online_svm <- function(x, ...) {
 
 #' @rdname tidy.online_svm
 #' @export
-augment.online_svm <- function(x, data = NULL, newdata = NULL, ...) {
+augment.online_svm <- function(x, data = NULL, newdata = NULL, ..., interval = "none",
+                               level = 0.95) {
   x <- check_format(x)
   check_dots_empty(..., known = names(formals()), aliases = newdata_aliases)
+  level <- check_interval(interval, level, x)
   if (!is.null(newdata)) {
-    return(augment_newdata(x, newdata))
+    return(augment_with_uncertainty(with_stream_calibration(x), newdata, level))
   }
+  if (!is.null(level)) stop_argument("newdata", "given for intervals", NULL)
   # Every row of the batch gets a place, whatever na.action said.
   if (!is.null(x$batch$na_action)) class(x$batch$na_action) <- "exclude"
   if (is.null(data)) {

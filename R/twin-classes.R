@@ -37,18 +37,6 @@ at_step <- function(fit, step) {
 }
 
 twin_response_of <- function(fit, decisions) {
-  by_sign <- fit$task == "classification" && (ncol(decisions) == 1L || fit$published_boundary %||% TRUE)
-  if (by_sign) vote(decisions, fit$levels) else response_of(fit, decisions)
-}
-
-#' @export
-held_out_values.twin_svm <- function(fit) { # nolint: object_name_linter.
-  held <- observed_rows(fit, seq_along(fit$y))
-  decisions <- fit$held_out$decision
-  if (is.null(decisions)) {
-    return(c(held, list(fitted = unname(fit$fitted), in_sample = TRUE)))
-  }
-  held$fitted <- twin_response_of(fit, decisions)
-  held$probabilities <- if (!is.null(fit$calibration)) probabilities_of(fit, decisions)
-  held
+  by_sign <- length(fit$levels) == 2L || !isFALSE(fit$published_boundary)
+  if (fit$task == "classification" && by_sign) vote(decisions, fit$levels) else response_of(fit, decisions)
 }

@@ -7,12 +7,8 @@ fit_twin <- function(design, spec, call = NULL) {
   check_twin_size(design, spec)
   tamed <- if (isTRUE(spec$scale)) tame_wild_cells(design, scaling, spec$threads) else design
   basis <- twin_basis(tamed, scaling, spec)
-  response <- twin_response(design, spec$scale)
-  if (design$task == "regression" && is.null(spec$epsilon)) {
-    pilot <- function() pilot_values(design, basis, response, spec)
-    response$unit <- spread_with_tail(response, case_weights(design), pilot)
-    spec$epsilon <- default_epsilon(response)
-  }
+  response <- twin_response(tamed, basis, scaling, spec)
+  if (spec$task == "regression") spec[c("loss", "epsilon")] <- response[c("loss", "epsilon")]
   walked <- walk_path(design, basis, response, spec)
   fit <- c(
     list(format = fit_format, call = call, levels = levels(design$y)),
@@ -20,7 +16,8 @@ fit_twin <- function(design, spec, call = NULL) {
     design[c("blueprint", "y", "weights", "rows", "row_names", "size", "na_action")],
     list(
       epsilon = spec$epsilon, control = spec$control, scaling = scaling,
-      y_center = response$center, y_scale = response$scale, wild_cells = tamed$wild_cells,
+      y_center = response$center, y_scale = response$scale, sound = response$sound,
+      wild_cells = tamed$wild_cells,
       landmarks = basis$landmarks, vectors = basis$vectors, basis_center = basis$scaling$center,
       lambda = walked$path$lambda[walked$chosen],
       converged = walked$path$violation[walked$chosen] <= spec$control$tolerance
@@ -29,6 +26,9 @@ fit_twin <- function(design, spec, call = NULL) {
   )
   class(fit) <- "twin_svm"
   if (fit$task == "classification") fit <- with_twin_classes(fit, design, spec)
+  # The width of an interval can follow a predictor that the model does not use.
+  small <- stored_cells(design$x) <= small_training_cells && !is_precomputed(spec$kernel)
+  if (fit$task == "regression" && small) fit$training <- list(x = design$x)
   warn_twin_faults(fit, spec$features)
   decisions <- twin_decide(fit, design$x, fit$chosen, spec$threads)
   fit$fitted <- twin_response_of(fit, decisions)
@@ -37,16 +37,15 @@ fit_twin <- function(design, spec, call = NULL) {
   fit
 }
 
-default_epsilon <- function(response) 0.7 * response$unit
-
-# The `path` as a data frame, the machines at each of its `steps`, the step that is `chosen`, and its
-# `held_out` values.
+# The `path` as a data frame, the machines at each of its `steps`, the step that is `chosen`, and
+# its `held_out` values.
 walk_path <- function(design, basis, response, spec) {
   weights <- case_weights(design) * (design_class_weights(design, spec$class_weights) %||% 1)
   spec$rows_per_weight <- independent_rows(design, weights, spec) / sum(weights)
   folds <- if (is_cross_validated(spec)) make_folds(design, spec$folds) - 1L else integer()
   result <- native_twin_path(
-    basis$x, basis$scaling, response, nlevels(design$y), weights, folds, spec
+    basis$x, basis$scaling, response, nlevels(design$y), weights * (response$sound %||% 1), folds,
+    spec
   )
   scores <- if (is_cross_validated(spec)) c("cv_error", "cv_se") else intersect(spec$select, "bic")
   kept <- c("lambda", "features", "objective", "violation", "iterations", scores)
@@ -66,18 +65,6 @@ independent_rows <- function(design, weights, spec) {
   } else {
     sum(original_rows(design) == seq_along(weights))
   }
-}
-
-# The scaled fitted values of a quick fit with the default model, so that `epsilon` comes out the
-# same for every loss, solver and penalty.
-pilot_values <- function(design, basis, response, spec) {
-  control <- twin_control(tolerance = 0.01, path_length = 8, path_ratio = 0.02)
-  pilot <- twin_spec(select = "bic", control = control, threads = spec$threads)
-  pilot <- settle_twin_spec(pilot, design)
-  pilot$epsilon <- default_epsilon(response)
-  walked <- walk_path(design, basis, response, pilot)
-  linear <- list(linear_function(walked$steps[[walked$chosen]][[1L]], ncol(basis$x)))
-  native_decide(basis$x, NULL, basis$scaling, kernel_linear(), linear, spec$threads)[, 1L]
 }
 
 check_twin_size <- function(design, spec) {

@@ -4,8 +4,9 @@
 #' the chosen fit.
 #'
 #' @param x A fit from [twin_svm()] with at least two positive values of `lambda`.
-#' @param type `"path"` for the slopes on the scaled data, with the largest of the chosen fit named,
-#'   or `"score"` for the cross-validated error or the BIC.
+#' @param type `"path"` for the slopes on the scaled data, with the names of the first of the
+#'   chosen features to enter, or `"score"` for the BIC, or the cross-validated error with bars of
+#'   one standard error.
 #' @param pair With more than two classes, the pair whose slopes to draw: its number, or its name as
 #'   in `colnames(coef(x))`.
 #' @param ... Graphical parameters for [plot()], such as `main`.
@@ -26,9 +27,13 @@ plot.twin_svm <- function(x, type = "path", pair = 1, ...) {
     ))
   }
   pair <- pair_number(x, pair)
+  if (type == "score") withr::local_par(mar = margins_for(x$path$cv_error %||% x$path$bic %||% 0))
   if (type == "path") plot_slopes(x, steps, pair, ...) else plot_score(x, steps, ...)
   marks <- steps[unique(round(seq(1, length(steps), length.out = 10L)))]
-  graphics::axis(3L, x$path$lambda[marks], x$path$features[marks], tick = FALSE, line = -0.7)
+  graphics::axis(3L, x$path$lambda[marks], x$path$features[marks], tick = FALSE, line = -0.9)
+  middle <- sqrt(prod(range(x$path$lambda[steps])))
+  label <- paste0("Number of ", basis_noun(x), "s")
+  graphics::mtext(label, 3L, 1.1, at = middle, cex = graphics::par("cex"))
   if (x$lambda > 0) graphics::abline(v = x$lambda, lty = 2L)
   invisible(x)
 }
@@ -43,37 +48,39 @@ pair_number <- function(fit, pair) {
 
 # `room` is the share of the width that stays free on the right.
 path_frame <- function(lambda, values, label, room, ...) {
-  right <- min(lambda) * (min(lambda) / max(lambda))^room
+  right <- min(lambda) * (min(lambda) / max(lambda))^(room / (1 - room))
   frame <- list(
-    x = NA, xlim = c(max(lambda), right), ylim = range(values, finite = TRUE), log = "x",
-    xlab = "lambda", ylab = label
+    xlim = c(max(lambda), right), log = "x", xaxt = "n", ylab = label,
+    xlab = "Lambda (dashed: the chosen one)"
   )
-  draw_with(graphics::plot, frame, ...)
+  draw_frame(lambda, values, frame, ...)
+  ticks <- grDevices::axisTicks(log10(range(lambda)), log = TRUE)
+  graphics::axis(1L, ticks, vapply(ticks, plain_numbers, ""))
 }
 
 plot_slopes <- function(fit, steps, pair, ...) {
   lambda <- fit$path$lambda[steps]
   machines <- lapply(fit$steps[steps], `[[`, pair)
+  # In the order in which they enter.
   used <- unique(unlist(lapply(machines, `[[`, "features")))
   slopes <- matrix(0, length(steps), length(used))
   for (s in seq_along(steps)) {
     slopes[s, match(machines[[s]]$features, used)] <- machines[[s]]$coef[-1L]
   }
-  path_frame(lambda, c(0, slopes), "slope on the scaled data", room = 0.15, ...)
-  graphics::abline(h = 0, col = "grey80")
-  if (length(used) == 0L) {
-    return(invisible())
-  }
-  graphics::matlines(lambda, slopes, lty = 1L, col = "grey75")
-  sizes <- abs(slopes[min(fit$chosen, length(steps)), ])
-  named <- utils::head(order(-sizes), min(8L, sum(sizes > 0.1 * max(sizes))))
-  colours <- grDevices::hcl.colors(max(length(named), 1L), "Dark 3")
-  ends <- slopes[length(steps), named]
-  heights <- spread_apart(ends, 1.3 * graphics::strheight("M", cex = 0.8))
+  named <- utils::head(which(slopes[min(fit$chosen, length(steps)), ] != 0), 8L)
+  labels <- short_labels(basis_names(fit)[used[named]])
+  inches <- max(0, graphics::strwidth(labels, "inches", cex = 0.8))
+  room <- min(0.5, inches / graphics::par("pin")[1L])
+  path_frame(lambda, c(0, slopes), "Slope on the scaled data", room, ...)
+  if (length(used) > 0L) graphics::matlines(lambda, slopes, lty = 1L, col = ink$rows)
+  colours <- class_colours(named)
+  heights <- spread_apart(slopes[length(steps), named], 1.5 * graphics::strheight("M", cex = 0.8))
   for (i in seq_along(named)) {
     graphics::lines(lambda, slopes[, named[i]], col = colours[i], lwd = 2)
-    label <- basis_names(fit)[used[named[i]]]
-    graphics::text(min(lambda), heights[i], label, col = colours[i], pos = 4L, cex = 0.8, xpd = NA)
+    graphics::text(
+      min(lambda), heights[i], labels[i],
+      col = colours[i], pos = 4L, cex = 0.8, xpd = NA
+    )
   }
 }
 
@@ -92,12 +99,13 @@ plot_score <- function(fit, steps, ...) {
   if (is_cross_validated(fit)) {
     low <- path$cv_error - path$cv_se
     high <- path$cv_error + path$cv_se
-    path_frame(path$lambda, c(low, high), "cross-validated bounded error", room = 0, ...)
-    graphics::segments(path$lambda, low, y1 = high, col = "grey75")
-    graphics::points(path$lambda, path$cv_error, pch = 20L)
+    score <- if (is.null(fit$calibration)) "bounded error" else "Brier score"
+    path_frame(path$lambda, c(low, high), paste("Held-out", score), room = 0, ...)
+    graphics::segments(path$lambda, low, y1 = high, col = ink$rows)
+    graphics::points(path$lambda, path$cv_error, pch = 20L, col = ink$model)
   } else if (fit$select == "bic") {
     path_frame(path$lambda, path$bic, "BIC", room = 0, ...)
-    graphics::points(path$lambda, path$bic, pch = 20L)
+    graphics::points(path$lambda, path$bic, pch = 20L, col = ink$model)
   } else {
     stop_sturdy("argument", c(
       "A fit for a number of {.arg features} has no score.",

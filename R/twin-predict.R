@@ -1,28 +1,39 @@
 #' Predict from a sparse twin SVM
 #'
-#' Columns are matched by name and factor levels by label. A row with `NA`, or with a level that the
-#' fit never saw, gives `NA`, so there is always one result per row.
+#' Columns are matched by name and factor levels by label, and there is always one result per row.
+#' Missing values and unseen levels are treated as in [predict.sturdy_svm()].
 #'
+#' Probabilities and intervals rest on held-out predictions: those of the cross-validation that
+#' chose `lambda`, or else an estimate of what a fit without each row would predict for it.
+#'
+#' @inheritSection predict.sturdy_svm Intervals
 #' @inheritParams predict.sturdy_svm
 #' @param object A fit from [twin_svm()].
+#' @param type `"response"` for numbers or classes, and for a classifier also `"class"`, which is
+#'   the same, `"decision"` or `"prob"`.
 #' @param lambda `NULL` for the chosen penalty, or another value of `object$path$lambda`.
 #' @inherit predict.sturdy_svm return
 #' @examples
 #' fit <- twin_svm(mpg ~ ., mtcars, features = 3)
-#' predict(fit, mtcars[1:3, ])
+#' predict(fit, mtcars[1:3, ], interval = "prediction", level = 0.9)
 #' predict(fit, mtcars[1:3, ], lambda = fit$path$lambda[2])
 #' @export
 predict.twin_svm <- function(object, newdata, type = "response", ..., lambda = NULL,
-                             threshold = NULL, threads = NULL) {
+                             interval = "none", level = 0.95, threshold = NULL, threads = NULL) {
   object <- check_format(object)
   check_dots_empty(..., known = names(formals()), aliases = twin_method_aliases)
+  if (identical(type, "prob") || !is.null(threshold)) check_twin_calibrated(object)
   type <- check_prediction_type(type, object)
+  level <- check_interval(interval, level, object)
   if (!is.null(threshold)) {
     threshold <- check_threshold(threshold, type, object)
     probabilities <- predict.twin_svm(object, newdata, "prob", lambda = lambda, threads = threads)
     return(classes_at(probabilities, threshold))
   }
   step <- path_step(object, lambda)
+  if (!is.null(level) && (missing(newdata) || step != object$chosen)) {
+    stop_sturdy("argument", "Intervals need {.arg newdata}, and are for the chosen {.arg lambda}.")
+  }
   if (missing(newdata)) {
     if (step != object$chosen) {
       stop_sturdy("argument", c(
@@ -40,12 +51,22 @@ predict.twin_svm <- function(object, newdata, type = "response", ..., lambda = N
     decision = decision_of(object, decisions),
     prob = probabilities_of(at_step(object, step), decisions, threads)
   )
+  if (!is.null(level)) values <- prediction_interval(object, values, new$x, level)
   name_rows(restore_rows(values, new$usable), new$row_names)
 }
 
+check_twin_calibrated <- function(fit) {
+  if (fit$task == "classification" && is.null(fit$calibration)) {
+    stop_sturdy("argument", c(
+      "This model was saved by a version that gave it no probabilities.",
+      i = "Fit it again."
+    ))
+  }
+}
+
 twin_method_aliases <- c(
-  s = "lambda", cutoff = "threshold", probability = "type = \"prob\"", data = "newdata", new_data = "newdata", newx = "newdata",
-  decision.values = "type = \"decision\""
+  s = "lambda", cutoff = "threshold", probability = "type = \"prob\"", data = "newdata",
+  new_data = "newdata", newx = "newdata", decision.values = "type = \"decision\""
 )
 
 # The row of the path that has `lambda`, to the digits that R prints.

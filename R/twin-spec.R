@@ -56,9 +56,11 @@ twin_spec <- function(...) {
   select <- selection_rule(spec, names(given))
   list(
     loss = check_twin_loss(spec$loss),
+    open_loss = is.null(spec$loss),
     kernel = check_kernel(spec$kernel),
     lambda = check_lambda(spec$lambda),
     select = select,
+    stops_early = select %in% c("cv", "1se"),
     published_boundary = identical(spec$intercept, "penalised") ||
       (select == "given" && !is.null(spec$loss)),
     features = check_count(spec$features, null = TRUE, arg = "features"),

@@ -1,10 +1,15 @@
 #' Summarise a sparse twin SVM
 #'
+#' Says how well the model predicts rows that it has not seen, beside a constant, and gives the
+#' coefficients that are not zero. The scores are those of [summary.sturdy_svm()]. They rest on the
+#' cross-validation that chose `lambda`, which flatters them a little, or else on an estimate of
+#' what a fit without each row would predict for it.
+#'
 #' @param object A fit from [twin_svm()].
 #' @param ... Must be empty.
-#' @return A list of class `summary.twin_svm` that prints the model, what was left out, the solver's
-#'   status, the coefficients that are not zero, and the training errors. It has the elements `fit`,
-#'   `left_out`, `coefficients`, and `residuals` (quantiles) or `confusion`.
+#' @return A list of class `summary.twin_svm`, with the elements `fit`, `scores`, `coefficients`,
+#'   `left_out` and `set_aside` (the numbers of rows with missing values, and of outliers), and
+#'   `residuals` (quantiles) or `confusion` for the training rows.
 #' @examples
 #' summary(twin_svm(mpg ~ ., mtcars, select = "bic"))
 #' @export
@@ -16,7 +21,9 @@ summary.twin_svm <- function(object, ...) {
   if (ncol(coefficients) == 1L) colnames(coefficients) <- "estimate"
   parts <- list(
     fit = object,
+    scores = held_out_scores(object),
     left_out = length(object$na_action),
+    set_aside = sum(is_outlier(object)),
     coefficients = coefficients[shown, , drop = FALSE]
   )
   structure(c(parts, training_errors(object)), class = "summary.twin_svm")
@@ -26,10 +33,15 @@ summary.twin_svm <- function(object, ...) {
 print.twin_svm <- function(x, ...) {
   x <- check_format(x)
   print_heading("Sparse twin SVM", x$task, x$levels)
+  print_twin_model(x)
+  invisible(x)
+}
+
+print_twin_model <- function(x) {
   parameters <- signif(c(c1 = x$c1, c2 = x$c2, ridge = x$ridge, epsilon = x$epsilon), 3L)
   rule <- c(
-    cv = "by cross-validation", `1se` = "by the one-standard-error rule", bic = "by BIC", features = "for the number of features",
-    given = "as given"
+    cv = "by cross-validation", `1se` = "by the one-standard-error rule", bic = "by BIC",
+    features = "for the number of features", given = "as given"
   )
   selected <- selected_features(x)
   linear <- x$kernel$name == "linear"
@@ -49,7 +61,6 @@ print.twin_svm <- function(x, ...) {
     },
     Status = if (!x$converged) "did not converge"
   )
-  invisible(x)
 }
 
 describe_edge <- function(fit) {
@@ -67,9 +78,13 @@ basis_noun <- function(fit) if (fit$kernel$name == "linear") "feature" else "lan
 #' @export
 print.summary.twin_svm <- function(x, ...) {
   fit <- x$fit
-  print(fit)
+  print_heading("Sparse twin SVM", fit$task, fit$levels)
+  print_held_out_scores(x$scores)
+  cat("\nModel:\n")
+  print_twin_model(fit)
   print_fields(
     `Left out` = describe_left_out(x$left_out),
+    Outliers = paste0(count_of(x$set_aside, "row"), if (x$set_aside > 0L) ": see outliers()"),
     `Wild cells` = if (length(fit$wild_cells) > 0L) {
       paste(sum(fit$wild_cells), "in", toString(names(fit$wild_cells), width = 55L))
     },

@@ -4,11 +4,13 @@
 #' @param path `TRUE` for the coefficients at every `lambda`, not only the chosen one.
 #' @param data The data that the model was fitted to.
 #' @param newdata Other rows to predict, in place of `data`.
+#' @inheritParams predict.sturdy_svm
 #' @param ... Must be empty.
 #' @return A tibble. `tidy()` has a row for the intercept and each slope that is not zero: `term`,
 #'   `estimate`, `lambda`, and with more than two classes `pair`. `glance()` has one row: `task`,
 #'   `lambda`, `features`, `objective`, `cv_error` and `bic` (`NA` unless it chose `lambda`),
-#'   `converged` and `nobs`. `augment()` is the data with `.fitted` and `.resid`, as
+#'   `converged` and `nobs`. `augment()` is the data with `.fitted`, `.resid`, and probabilities or
+#'   an interval, as
 #'   [for a support vector machine][tidy.sturdy_svm].
 #' @examples
 #' fit <- twin_svm(mpg ~ ., mtcars, features = 3)
@@ -42,8 +44,24 @@ glance.twin_svm <- function(x, ...) {
 
 #' @rdname tidy.twin_svm
 #' @export
-augment.twin_svm <- function(x, data = NULL, newdata = NULL, ...) {
+augment.twin_svm <- function(x, data = NULL, newdata = NULL, ..., interval = "none", level = 0.95) {
   x <- check_format(x)
   check_dots_empty(..., known = names(formals()), aliases = newdata_aliases)
-  if (is.null(newdata)) augment_training(x, data) else augment_newdata(x, newdata)
+  level <- check_interval(interval, level, x)
+  if (!is.null(newdata)) {
+    return(augment_with_uncertainty(x, newdata, level))
+  }
+  ends <- if (!is.null(data)) lapply(interval_columns(x, data, level), `[`, x$rows)
+  augment_training(x, data, c(ends, probability_columns(x$probabilities)))
+}
+
+# New rows with their predictions, and their probabilities or intervals. The rows have given their
+# warnings by the time that those are asked for.
+augment_with_uncertainty <- function(fit, newdata, level) {
+  fitted <- predict(fit, newdata)
+  extra <- suppressWarnings(classes = "sturdysvm_warning", c(
+    interval_columns(fit, newdata, level),
+    if (!is.null(fit$calibration)) probability_columns(predict(fit, newdata, "prob"))
+  ))
+  augment_newdata(fit, newdata, fitted, extra)
 }

@@ -46,9 +46,10 @@ of \code{data}.}
 
 \item{y}{The response: a vector or factor with one value per row of \code{x}.}
 
-\item{loss}{A loss from \link{losses}. \code{NULL} is \code{\link[=loss_tipl]{loss_tipl()}} in regression and
-\code{loss_truncated(loss_hinge(2))} in classification, which learns in one pass what flatter losses
-need several for. Its parameters refer to the response divided by its current scale.}
+\item{loss}{A loss from \link{losses}. \code{NULL} is \code{loss_truncated(loss_hinge(2))} in classification. In
+regression it is \code{\link[=loss_tipl]{loss_tipl()}} for \code{"ogd"}, and otherwise \code{loss_truncated(loss_squared())},
+with each row also weighted by the probability that it is no error. The parameters refer to
+the response divided by its current scale.}
 
 \item{kernel}{A kernel from \link{kernels}, other than \code{\link[=kernel_precomputed]{kernel_precomputed()}}.}
 
@@ -74,6 +75,7 @@ do not depend on it.}
 \value{
 A list of class \code{online_svm}, which \code{\link[=saveRDS]{saveRDS()}} stores whole. Use it through
 \link[=learn.online_svm]{learn()}, \link[=predict.online_svm]{predict()}, \link[=fitted.online_svm]{fitted()},
+\link[=outliers.online_svm]{outliers()}, \code{\link[=var_imp]{var_imp()}},
 \link[=summary.online_svm]{summary()}, \link[=plot.online_svm]{plot()} and \link[=tidy.online_svm]{tidy()}. Its
 elements \code{loss}, \code{kernel} and \code{cost} hold the model with the parameters now in use.
 }
@@ -100,8 +102,10 @@ fit are redone each time that the rows have doubled. That many recent rows are a
 a predictor has changed its level or spread, or the errors have grown. A sample of the older
 rows joins the fit unless it contradicts them. So a change of unit, or an outage that was
 coded as a number, is behind the model once the recent rows are free of it.
-\item \strong{Outliers.} The loss sets aside a row that is missed by far, unless the rows nearest to it
-are missed in the same way.
+\item \strong{Outliers.} In regression, the recent rows' errors are measured against the noise at their
+predictions, as in \code{\link[=sturdy_svm]{sturdy_svm()}}. That sets the loss's open parameters, so that it lets go
+short of the errors and beyond a real tail. A row that is missed by far is set aside, unless
+the rows nearest to it are missed in the same way.
 \item \strong{Abrupt change.} If most of the last 128 rows are missed by far more than usual, the change
 is taken to last; a burst of up to about 60 rows is not. If a new level of the response
 explains it, only the level moves. Otherwise the model starts again from the rows since the

@@ -9,8 +9,9 @@
 \arguments{
 \item{x}{A fit from \code{\link[=twin_svm]{twin_svm()}} with at least two positive values of \code{lambda}.}
 
-\item{type}{\code{"path"} for the slopes on the scaled data, with the largest of the chosen fit named,
-or \code{"score"} for the cross-validated error or the BIC.}
+\item{type}{\code{"path"} for the slopes on the scaled data, with the names of the first of the
+chosen features to enter, or \code{"score"} for the BIC, or the cross-validated error with bars of
+one standard error.}
 
 \item{pair}{With more than two classes, the pair whose slopes to draw: its number, or its name as
 in \code{colnames(coef(x))}.}

@@ -9,6 +9,8 @@
   newdata,
   type = "response",
   ...,
+  interval = "none",
+  level = 0.95,
   threshold = NULL,
   threads = NULL
 )
@@ -19,11 +21,14 @@
 \item{newdata}{A data frame, matrix or sparse \code{Matrix} with the model's predictors. If missing,
 the \link[=fitted.online_svm]{fitted values} are returned.}
 
-\item{type}{\code{"response"} for numbers in the response's units or classes, \code{"decision"} for a
-classifier's decision values, or \code{"prob"} for a fit with \code{probability = TRUE}. For a
-classifier, \code{"class"} is the same as \code{"response"}.}
+\item{type}{\code{"response"} for numbers or classes, and for a classifier also \code{"class"}, which is
+the same, \code{"decision"} or \code{"prob"}.}
 
 \item{...}{Must be empty.}
+
+\item{interval}{\code{"none"}, or in regression \code{"prediction"}, which needs \code{newdata}.}
+
+\item{level}{A number between 0 and 1: the probability that an interval holds the response.}
 
 \item{threshold}{\code{NULL}, or a number from 0 to 1. With two classes and probabilities, a row is
 put in the second class if its probability of that class is at least this.}
@@ -34,14 +39,26 @@ put in the second class if its probability of that class is at least this.}
 A numeric vector or a factor with one value per row. A positive decision value means the
 second level. Once more than two classes have been seen, the decision values are a matrix with
 a column for each pair, named \code{"first/second"}. While there is only one they are \code{NA}.
+Probabilities are a matrix with a column for each level, and an interval is one of \code{fit}, \code{lwr}
+and \code{upr}.
 }
 \description{
 Predicting does not change the model. Columns are matched by name and factor levels by label. A
-row with \code{NA}, or with a level that the model has not learnt from, gives \code{NA}.
+row with \code{NA} gives \code{NA}. A level that the model has not learnt from gives a warning, and the
+average of the row's predictions at the known levels.
+}
+\details{
+Probabilities and intervals are calibrated on the predictions that the newest
+\code{max(1024, 2 * budget)} rows were given before they were learnt, so they follow the stream. Just
+after a change, and early in a stream, they reflect a model that knew less than this one. The
+predicted class is always the most probable.
 }
 \examples{
 set.seed(1)
 fit <- online_svm(Species ~ ., iris[sample(150), ])
 predict(fit, iris[c(1, 51, 101), ])
-predict(fit, iris[c(1, 51, 101), ], type = "decision")
+predict(fit, iris[c(1, 51, 101), ], type = "prob")
+
+depths <- online_svm(depth ~ lat + long, quakes)
+predict(depths, quakes[1:3, ], interval = "prediction", level = 0.9)
 }

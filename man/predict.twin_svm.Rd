@@ -10,6 +10,8 @@
   type = "response",
   ...,
   lambda = NULL,
+  interval = "none",
+  level = 0.95,
   threshold = NULL,
   threads = NULL
 )
@@ -21,13 +23,16 @@
 precomputed kernel, the kernel between the new rows and all the rows given to the fit. If
 missing, the fitted values are returned.}
 
-\item{type}{\code{"response"} for numbers in the response's units or classes, \code{"decision"} for a
-classifier's decision values, or \code{"prob"} for a fit with \code{probability = TRUE}. For a
-classifier, \code{"class"} is the same as \code{"response"}.}
+\item{type}{\code{"response"} for numbers or classes, and for a classifier also \code{"class"}, which is
+the same, \code{"decision"} or \code{"prob"}.}
 
 \item{...}{Must be empty.}
 
 \item{lambda}{\code{NULL} for the chosen penalty, or another value of \code{object$path$lambda}.}
+
+\item{interval}{\code{"none"}, or in regression \code{"prediction"}, which needs \code{newdata}.}
+
+\item{level}{A number between 0 and 1: the probability that an interval holds the response.}
 
 \item{threshold}{\code{NULL}, or a number from 0 to 1. With two classes and probabilities, a row is
 put in the second class if its probability of that class is at least this.}
@@ -41,11 +46,29 @@ each pair, named \code{"first/second"}. Probabilities are a matrix with a column
 the order of the levels. With an interval it is a matrix of \code{fit}, \code{lwr} and \code{upr}.
 }
 \description{
-Columns are matched by name and factor levels by label. A row with \code{NA}, or with a level that the
-fit never saw, gives \code{NA}, so there is always one result per row.
+Columns are matched by name and factor levels by label, and there is always one result per row.
+Missing values and unseen levels are treated as in \code{\link[=predict.sturdy_svm]{predict.sturdy_svm()}}.
 }
+\details{
+Probabilities and intervals rest on held-out predictions: those of the cross-validation that
+chose \code{lambda}, or else an estimate of what a fit without each row would predict for it.
+}
+\section{Intervals}{
+
+\code{interval = "prediction"} gives a range that holds a new row's response with probability \code{level}.
+It is conformal: its ends are quantiles of the held-out residuals, so it assumes no distribution
+and is lopsided where the noise is skewed. It is wider where the fitted value or a predictor goes
+with larger residuals. It does not pass an end of the response's range at which many rows pile
+up, such as 0 for amounts.
+
+The interval is for a sound row like the training rows. Those that \code{\link[=outliers]{outliers()}} doubts do not
+widen it. The level holds on average over new rows, and not for each; far from the training rows,
+or after a change in the data, the interval is too narrow. With fewer than \code{2 / (1 - level)} rows
+its ends are extrapolated by Student's t.
+}
+
 \examples{
 fit <- twin_svm(mpg ~ ., mtcars, features = 3)
-predict(fit, mtcars[1:3, ])
+predict(fit, mtcars[1:3, ], interval = "prediction", level = 0.9)
 predict(fit, mtcars[1:3, ], lambda = fit$path$lambda[2])
 }

@@ -12,15 +12,17 @@
 \item{...}{Must be empty.}
 }
 \value{
-A list of class \code{summary.online_svm} with the elements \code{fit}, \code{errors} (the running \code{mae}
+A list of class \code{summary.online_svm} with the elements \code{fit}, \code{scores} (for the newest
+rows, as in \code{\link[=summary.sturdy_svm]{summary.sturdy_svm()}}), \code{errors} (the running \code{mae}
 and \code{rmse}, or \code{error_rate}), \code{last_batch} (the same for the last batch), \code{left_out} (rows with
 missing values), \code{set_aside} (rows that the loss distrusted) and \code{changes}. That is a data
 frame of the latest 32 abrupt changes, with the \code{row} at which each began and its \code{kind}:
 \code{"level"} if only the level of the response moved, \code{"restart"} if the model began again.
 }
 \description{
-The errors are those of the predictions made before each row was learnt, over the whole stream.
-They are taken against the response as given, outliers included.
+It leads with how well the newest rows were predicted before they were learnt, beside the best
+constant for those rows. The errors that follow cover the whole stream, and are taken against the
+response as given, outliers included.
 }
 \examples{
 summary(online_svm(depth ~ lat + long, quakes))

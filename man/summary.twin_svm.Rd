@@ -12,12 +12,15 @@
 \item{...}{Must be empty.}
 }
 \value{
-A list of class \code{summary.twin_svm} that prints the model, what was left out, the solver's
-status, the coefficients that are not zero, and the training errors. It has the elements \code{fit},
-\code{left_out}, \code{coefficients}, and \code{residuals} (quantiles) or \code{confusion}.
+A list of class \code{summary.twin_svm}, with the elements \code{fit}, \code{scores}, \code{coefficients},
+\code{left_out} and \code{set_aside} (the numbers of rows with missing values, and of outliers), and
+\code{residuals} (quantiles) or \code{confusion} for the training rows.
 }
 \description{
-Summarise a sparse twin SVM
+Says how well the model predicts rows that it has not seen, beside a constant, and gives the
+coefficients that are not zero. The scores are those of \code{\link[=summary.sturdy_svm]{summary.sturdy_svm()}}. They rest on the
+cross-validation that chose \code{lambda}, which flatters them a little, or else on an estimate of
+what a fit without each row would predict for it.
 }
 \examples{
 summary(twin_svm(mpg ~ ., mtcars, select = "bic"))

@@ -10,7 +10,7 @@
 
 \method{glance}{online_svm}(x, ...)
 
-\method{augment}{online_svm}(x, data = NULL, newdata = NULL, ...)
+\method{augment}{online_svm}(x, data = NULL, newdata = NULL, ..., interval = "none", level = 0.95)
 }
 \arguments{
 \item{x}{A model from \code{\link[=online_svm]{online_svm()}} or \link[=learn.online_svm]{learn()}.}
@@ -20,6 +20,10 @@
 \item{data}{The rows of the last batch, to be joined with their predict-then-learn values.}
 
 \item{newdata}{Other rows to predict, without learning from them.}
+
+\item{interval}{\code{"none"}, or in regression \code{"prediction"}, which needs \code{newdata}.}
+
+\item{level}{A number between 0 and 1: the probability that an interval holds the response.}
 }
 \value{
 A tibble.
@@ -31,7 +35,8 @@ A tibble.
 running errors.
 
 \code{augment()} has the columns of \code{data} or \code{newdata}, \code{.fitted}, and where the response is
-known \code{.resid}. With neither, the last batch's response stands for \code{data}.
+known \code{.resid}. With neither, the last batch's response stands for \code{data}. For \code{newdata} a
+classifier adds a \code{.prob_} column for each class, and an \code{interval} adds \code{.lower} and \code{.upper}.
 }
 \description{
 Tidy an online model

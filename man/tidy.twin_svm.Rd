@@ -10,7 +10,7 @@
 
 \method{glance}{twin_svm}(x, ...)
 
-\method{augment}{twin_svm}(x, data = NULL, newdata = NULL, ...)
+\method{augment}{twin_svm}(x, data = NULL, newdata = NULL, ..., interval = "none", level = 0.95)
 }
 \arguments{
 \item{x}{A fit from \code{\link[=twin_svm]{twin_svm()}}.}
@@ -22,12 +22,17 @@
 \item{data}{The data that the model was fitted to.}
 
 \item{newdata}{Other rows to predict, in place of \code{data}.}
+
+\item{interval}{\code{"none"}, or in regression \code{"prediction"}, which needs \code{newdata}.}
+
+\item{level}{A number between 0 and 1: the probability that an interval holds the response.}
 }
 \value{
 A tibble. \code{tidy()} has a row for the intercept and each slope that is not zero: \code{term},
 \code{estimate}, \code{lambda}, and with more than two classes \code{pair}. \code{glance()} has one row: \code{task},
 \code{lambda}, \code{features}, \code{objective}, \code{cv_error} and \code{bic} (\code{NA} unless it chose \code{lambda}),
-\code{converged} and \code{nobs}. \code{augment()} is the data with \code{.fitted} and \code{.resid}, as
+\code{converged} and \code{nobs}. \code{augment()} is the data with \code{.fitted}, \code{.resid}, and probabilities or
+an interval, as
 \link[=tidy.sturdy_svm]{for a support vector machine}.
 }
 \description{

@@ -67,13 +67,13 @@ of \code{data}.}
 \item{y}{The response: a vector or factor with one value per row of \code{x}.}
 
 \item{loss}{A differentiable loss from \link{losses}, applied to the margins in both tasks. \code{NULL} is
-\code{\link[=loss_aroboss]{loss_aroboss()}}.}
+\code{\link[=loss_aroboss]{loss_aroboss()}}, except in a regression with lopsided residuals.}
 
 \item{kernel}{A kernel from \link{kernels}.}
 
 \item{lambda}{\code{NULL} for an automatic path, one non-negative number, or several to choose from.}
 
-\item{select}{How to choose among the values of \code{lambda}: \code{"cv"} or \code{"bic"}.}
+\item{select}{How to choose among the values of \code{lambda}: \code{"cv"}, \code{"1se"} or \code{"bic"}.}
 
 \item{features}{A whole number: the number of features wanted, in place of \code{lambda} and \code{select}.
 The fit has fewer, with a warning, if no more will enter.}
@@ -87,7 +87,7 @@ The fit has fewer, with a warning, if no more will enter.}
 \item{ridge}{A non-negative number. Above 0, correlated features tend to enter together.}
 
 \item{epsilon}{For regression, one positive number or two, on the scaled response. Smaller values
-discount large residuals sooner. \code{NULL} is 0.7 times the spread of the response.}
+discount large residuals sooner. \code{NULL} takes it from the noise.}
 
 \item{class_weights}{Positive numbers named by class, or \code{"balanced"} for weights in inverse
 proportion to the classes' sizes.}
@@ -111,6 +111,7 @@ do not depend on it.}
 \value{
 A list of class \code{twin_svm}, which \code{\link[=saveRDS]{saveRDS()}} stores whole. Use it through
 \link[=predict.twin_svm]{predict()}, \link[=coef.twin_svm]{coef()}, \code{\link[=selected_features]{selected_features()}},
+\code{\link[=outliers]{outliers()}}, \code{\link[=var_imp]{var_imp()}},
 \link[=summary.twin_svm]{summary()}, \link[=plot.twin_svm]{plot()} and \link[=tidy.twin_svm]{tidy()}. These
 elements are also of use:
 \describe{
@@ -119,6 +120,7 @@ elements are also of use:
 the \code{objective}, the \code{violation} of its optimality conditions, the solver's \code{iterations},
 and \code{cv_error} with \code{cv_se}, or \code{bic}.}
 \item{\code{loss}, \code{kernel}, \code{epsilon}}{The model, with every parameter that the data chose.}
+\item{\code{sound}}{In regression, the probability that each row is no error, if it was used.}
 \item{\code{converged}}{Whether the chosen fit met the tolerance. If not, there is a warning.}
 }
 }
@@ -134,8 +136,9 @@ Two planes \eqn{f_k(x) = x'w_k + b_k}, one for each class, minimise
 \deqn{\mathrm{mean}_i \{c_1 f_{k(i)}(x_i)^2 / 2 + c_2 L(1 - y_i (f_1(x_i) + f_2(x_i)))\}
   + \lambda \|w\|_1 + \mathrm{ridge} \|w\|^2 / 2}{
   mean(c1 * f_own^2 / 2 + c2 * L(1 - y * (f1 + f2))) + lambda * |w|_1 + ridge * |w|^2 / 2}
-on the scaled data. The first term holds each plane near its own class, and the sign of
-\eqn{f_1 + f_2} classifies. More than two classes are fitted one against one, with one \code{lambda}.
+on the scaled data. The first term holds each plane near its own class, and
+\eqn{f_1 + f_2} is the decision value. More than two classes are fitted one against one, with one
+\code{lambda}.
 
 Regression separates the points \eqn{(x, y + \epsilon_1)} from the points
 \eqn{(x, y - \epsilon_2)}, so each row adds two terms to the mean. The regressor is the surface
@@ -151,22 +154,42 @@ Each part can be switched off: the bounded loss by \code{loss = loss_squared()},
 coefficients on \code{y} are not penalised, and the first term levels off for far outliers.
 }
 
+\section{Classes}{
+
+A bounded loss gives up a rare class: \eqn{f_1 + f_2} still ranks its rows first, but stays on
+the common class's side. So the decision values are calibrated on held-out rows, and the
+intercept is moved to where the two classes are equally probable, after \code{class_weights}. It stays
+as the planes have it if you give both a \code{loss} and a single \code{lambda}, or
+\code{intercept = "penalised"}. Then the sign of \eqn{f_1 + f_2} classifies, as in the paper.
+}
+
+\section{Errors in the response}{
+
+With \code{epsilon = NULL}, the residuals of a few quick fits are measured against the noise at their
+fitted values, as in \code{\link[=sturdy_svm]{sturdy_svm()}}. That sets \code{epsilon} wide enough for a real tail and for a
+large effect. Under a bounded loss each row's weight is also multiplied by the probability that
+it is no error. The default loss would not keep the mean of lopsided residuals, such as those of
+counts, so for them \code{loss = NULL} is \code{\link[=loss_hawkeye]{loss_hawkeye()}}, which has its rising arm on both sides.
+}
+
 \section{Choosing lambda}{
 
 The loss has local minima, so every fit starts without features and lowers the penalty in short
-stages. Cross-validation scores the held-out rows by a bounded error, which dirty rows cannot
-sway, and ends an automatic path once that error has stopped falling. \code{"bic"} is the extended
-Bayesian information criterion on capped errors. It needs one path only, and tends to keep fewer
-features.
+stages. \code{"cv"} scores the held-out rows by the Brier score of their probabilities, or in
+regression by a squared error that levels off. It ends an automatic path once that score has
+stopped falling. \code{"1se"} takes the largest \code{lambda} within a standard error of the best score.
+\code{"bic"} is the extended Bayesian information criterion on capped errors, and needs one path only.
+Both keep fewer features. The fit prints a note if its \code{lambda} is at an end of those tried.
+
+Unless a single \code{lambda} is given, \code{weights} are relative, and the copies of a row that
+upsampling makes count as no further evidence.
 }
 
 \section{Scaling}{
 
 The predictors are scaled as in \code{\link[=sturdy_svm]{sturdy_svm()}}. With \code{scale = TRUE}, a wild cell is also fitted
 as if it held its column's mean, with a message. A numeric response is centred on its median and
-divided by its spread: the standard deviation without the far outliers. If a quick first fit
-shows that the far values are the tail of a skewed response, the default \code{epsilon} widens to take
-them in. Many outliers can hide such a tail, and a linear model then follows the bulk alone.
+divided by its standard deviation without the errors.
 }
 
 \section{Data}{

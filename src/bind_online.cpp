@@ -58,6 +58,7 @@ struct Stream {
     const std::string scale = given["scale"];
     settings.classification = Rcpp::as<std::string>(fit["task"]) == "classification";
     settings.loss = as_loss_spec(given["loss"]);
+    settings.default_loss = given["default_loss"];
     settings.kernel = as_kernel(given["one_column_kernel"]);
     settings.open_gamma = given["open_gamma"];
     settings.scale = scale == "robust" ? Scale::kRobust : scale == "sd" ? Scale::kSd : Scale::kNone;

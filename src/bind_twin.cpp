@@ -36,9 +36,12 @@ twin::Plan as_plan(const Rcpp::List& spec) {
                           : select == "1se" ? twin::Rule::kOneStandardError
                           : select == "bic" ? twin::Rule::kBic
                                             : twin::Rule::kLast;
-  return {as_doubles(spec["lambda"]), Rcpp::as<int>(control["path_length"]),
+  return {as_doubles(spec["lambda"]),
+          Rcpp::as<int>(control["path_length"]),
           Rcpp::as<double>(control["path_ratio"]),
-          Rf_isNull(spec["features"]) ? 0 : Rcpp::as<int>(spec["features"]), rule};
+          Rf_isNull(spec["features"]) ? 0 : Rcpp::as<int>(spec["features"]),
+          rule,
+          Rcpp::as<bool>(spec["stops_early"])};
 }
 
 Rcpp::List from_planes(const twin::Model& model, const twin::Planes& planes,

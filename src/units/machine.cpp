@@ -6,5 +6,4 @@
 #include "core/machine/linear_space.cpp"
 #include "core/machine/model.cpp"
 #include "core/machine/regression.cpp"
-#include "core/machine/response_scale.cpp"
 #include "core/machine/trainer.cpp"

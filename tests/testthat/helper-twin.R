@@ -18,7 +18,7 @@ sparse_problem <- function(rows, columns, true = 3, outliers = 0, noise = 0.3) {
 # of its planes: a row for eta, the intercept and each feature.
 twin_objective <- function(fit, x, loss) {
   x <- cbind(1, scale(as.matrix(x), fit$scaling$center, fit$scaling$scale))
-  weights <- fit$weights %||% rep(1, nrow(x))
+  weights <- (fit$weights %||% rep(1, nrow(x))) * (fit$sound %||% 1)
   weights <- weights / sum(weights)
   if (fit$task == "regression") {
     y <- (fit$y - fit$y_center) / fit$y_scale

@@ -23,7 +23,7 @@ test_that("probabilities have a column for each level, however the classes arriv
   data <- wave_stream(3000)
   data$y <- cut(data$y, c(-Inf, -0.5, 0.5, 10, Inf), c("low", "mid", "high", "never"))
   one <- start_online(data[1, ])
-  expect_equal(unname(predict(one, data[2, ], "prob")[1L, ]), as.double(levels(data$y) == data$y[1]))
+  expect_equal(c(predict(one, data[2, ], "prob")), as.double(levels(data$y) == data$y[1]))
   fit <- learn(one, data[-1, ])
   probabilities <- predict(fit, data, "prob")
   expect_identical(colnames(probabilities), levels(data$y))
@@ -64,4 +64,57 @@ test_that("effects are averaged over recent rows", {
   expect_error(var_imp(fit), "data", class = "sturdysvm_error_argument")
   linear <- online_svm(as.matrix(data[1:500, 1:2]), data$b[1:500], kernel = kernel_linear())
   expect_identical(var_imp(linear)$variable, c("b", "a"))
+})
+
+test_that("intervals cover sound rows through errors, and follow a change in the noise", {
+  data <- wave_stream(8000)
+  data$y <- data$y + 6 * (runif(8000) < 0.1)
+  covered <- function(fit, noise) {
+    new <- wave_stream(2000, seed = 2, noise = noise)
+    ends <- predict(fit, new, interval = "prediction", level = 0.9)
+    mean(new$y >= ends[, "lwr"] & new$y <= ends[, "upr"])
+  }
+  fit <- start_online(data)
+  expect_equal(covered(fit, 0.2), 0.9, tolerance = 0.04)
+  expect_equal(covered(learn(fit, wave_stream(3000, 3, 0.6)), 0.6), 0.9, tolerance = 0.04)
+  augmented <- augment(fit, newdata = data[1:2, ], interval = "prediction")
+  expect_true(all(augmented$.lower < augmented$.fitted & augmented$.fitted < augmented$.upper))
+  expect_error(predict(fit, interval = "prediction"), "newdata")
+})
+
+test_that("outliers are those of the last batch, whatever its size", {
+  data <- wave_stream(3000)
+  wrong <- c(5, 700, 2000, 2995)
+  data$y[wrong] <- data$y[wrong] + 4
+  data$a[2991] <- NA
+  rownames(data) <- paste0("r", 1:3000)
+  whole <- suppressMessages(start_online(data))
+  listed <- outliers(whole)
+  expect_setequal(listed$row, wrong)
+  expect_setequal(outliers(whole, all = TRUE)$row, setdiff(1:3000, 2991))
+  small <- suppressMessages(learn(start_online(data[1:2990, ]), data[2991:3000, ]))
+  expect_identical(rownames(outliers(small)), "r2995")
+  expect_equal(outliers(small)$row, 5)
+  expect_equal(outliers(small)$fitted, fitted(small)[["r2995"]])
+  expect_identical(nrow(outliers(small, all = TRUE)), 9L)
+
+  classes <- transform(wave_stream(3000), y = a > 0)
+  flipped <- which(abs(classes$a) > 1)[c(300, 900, 1400)]
+  classes$y[flipped] <- !classes$y[flipped]
+  ranked <- outliers(start_online(classes), all = TRUE)
+  expect_setequal(head(ranked$row, 3), flipped)
+  expect_named(ranked, c("row", "observed", "fitted", "probability", "reason"))
+})
+
+test_that("the summary leads with the newest rows' error beside a constant's", {
+  data <- wave_stream(3000)
+  fit <- start_online(data)
+  newest <- tail(data$y, 1024)
+  expect_equal(
+    summary(fit)$scores["RMSE", ],
+    sqrt(c(model = mean(tail(residuals(fit), 1024)^2), constant = mean((newest - mean(newest))^2)))
+  )
+  expect_output(print(summary(fit)), "newest 1,024 rows.*constant.*RMSE.*Model:")
+  sorted <- transform(data, y = factor(sort(y) > -1.5, c(FALSE, TRUE, "never")))
+  expect_output(print(summary(start_online(sorted))), "Accuracy")
 })

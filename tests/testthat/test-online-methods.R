@@ -34,7 +34,7 @@ test_that("print and summary show the model in use and the changes", {
   data <- wave_stream(1500)
   data$y[1001:1500] <- data$y[1001:1500] + 10
   fit <- start_online(data)
-  expect_output(print(fit), "loss_tipl.*gamma = 0.5.*1,500 rows, 2 features.*at most 100.*RMSE")
+  expect_output(print(fit), "loss_trunc.*gamma = 0.5.*1,500 rows, 2 features.*at most 100.*RMSE")
   expect_output(print(summary(fit)), "1 abrupt one.*level")
   expect_output(print(summary(start_online(data[1, ], method = "ogd"))), "ogd, rate 0.05.*none yet")
   expect_output(print(summary(online_svm(Species ~ ., iris))), "of 3 classes.*misclassified")

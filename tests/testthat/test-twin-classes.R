@@ -90,7 +90,8 @@ test_that("the one-standard-error rule takes the largest lambda that is nearly t
   data <- sparse_problem(100, 30, noise = 1)
   fit <- quiet_twin(data$x, data$y, select = "1se")
   best <- fit$path[which.min(fit$path$cv_error), ]
-  expect_identical(fit$lambda, max(fit$path$lambda[fit$path$cv_error <= best$cv_error + best$cv_se]))
+  near <- fit$path$cv_error <= best$cv_error + best$cv_se
+  expect_identical(fit$lambda, max(fit$path$lambda[near]))
   expect_gt(fit$lambda, best$lambda)
   expect_output(print(fit), "one-standard-error")
 })

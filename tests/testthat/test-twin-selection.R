@@ -27,7 +27,7 @@ test_that("the cross-validated error is that of fits without each fold", {
   }
   fit <- withr::with_seed(1, fit_rows(1:60, c(0.02, 0.2)))
   folds <- withr::with_seed(1, make_folds(list(x = data$x), 5L))
-  spread <- bulk_spread(data$y - median(data$y), NULL)
+  spread <- native_judge_residuals(data$y, rep(median(data$y), 60))$unit
   errors <- vapply(1:5, function(fold) {
     held <- folds == fold
     residuals <- data$y[held] - predict(fit_rows(!held, 0.2), data$x[held, ])
@@ -76,7 +76,7 @@ test_that("the tail of a skewed or mostly constant response is kept, and outlier
   }
   raised <- x[, 1] + rnorm(300, sd = 0.3) + c(runif(60, 3, 10), numeric(240))
   fit <- quiet_twin(x, raised)
-  expect_equal(fit$epsilon, 0.7)
+  expect_setequal(outliers(fit)$row, 1:60)
   expect_lt(rmse(fit, x[, 1]), 0.15)
 })
 

@@ -32,10 +32,12 @@ double Demands::misfit(const std::vector<Doubles>& values) const {
   return total > 0 ? sum / total : 0;
 }
 
+// The relaxation has to follow the loss all the way to its reach, or a step could overshoot.
 Parabolas::Parabolas(LossPtr loss, const LossContext& context, double scale, double cost)
     : loss_(std::move(loss)),
-      relaxation_(loss_->is_convex() ? convex_loss(loss_->base())
-                                     : convex_relaxation(*loss_, context.unit)),
+      relaxation_(loss_->is_convex()
+                      ? convex_loss(loss_->base())
+                      : convex_relaxation(*loss_, std::max(context.unit, context.reach() / 8))),
       classification_(context.classification),
       scale_(scale),
       cost_(cost),
@@ -54,7 +56,7 @@ Pull Parabolas::at(double v, bool trusted) const {
 }
 
 Demands Parabolas::demands(const Window& window, const Columns& columns, const Indices& slots,
-                           const std::vector<Doubles>& scores,
+                           const std::vector<Doubles>& scores, const Doubles& sound,
                            const std::function<bool(Index)>& is_trusted) const {
   Demands asked{Doubles(scores[0].size()), scores, {}};
   const Index outputs = size_of(scores);
@@ -67,6 +69,7 @@ Demands Parabolas::demands(const Window& window, const Columns& columns, const I
     const double v =
         classification_ ? 1 - (own[label] - own[rival]) : (own[0] - window.target(slot)) / scale_;
     Pull pull = at(v, false);
+    if (!sound.empty()) pull = {pull.weight * sound[slot], pull.step, pull.share * sound[slot]};
     if (pull.share < kDoubted && is_trusted(slot)) pull = at(v, true);
     if (columns.is_far(window.x.row(slot))) pull = {0, 0, 0};
     asked.weights[i] = cost_ * pull.weight;

@@ -40,10 +40,11 @@ class Parabolas {
   // A row that is `trusted` is judged by the loss's convex relaxation.
   Pull at(double v, bool trusted) const;
 
-  // For the rows in `slots`, at which the functions have the values `scores`. `is_trusted(slot)` is
-  // asked only about rows that the loss would set aside.
+  // For the rows in `slots`, at which the functions have the values `scores`. `sound`, unless it is
+  // empty, has for each slot the probability that the response is no error. `is_trusted(slot)` is
+  // asked only about rows that would be set aside.
   Demands demands(const Window& window, const Columns& columns, const Indices& slots,
-                  const std::vector<Doubles>& scores,
+                  const std::vector<Doubles>& scores, const Doubles& sound,
                   const std::function<bool(Index)>& is_trusted) const;
 
  private:

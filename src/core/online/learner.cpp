@@ -31,6 +31,7 @@ void Learner::archive(const Archive& field) {
   field("level", level_);
   field("unit", unit_);
   field("spread", spread_);
+  field("reach", reach_);
   field("scale", scale_);
   field("set_aside", set_aside_);
   window_.archive(field);
@@ -141,7 +142,8 @@ double Learner::within_reason(const double* row, double value) const {
 }
 
 LossContext Learner::context() const {
-  return {settings_.classification, unit_ > 0 ? unit_ / scale_ : 1, spread_ / scale_};
+  return {settings_.classification, unit_ > 0 ? unit_ / scale_ : 1, spread_ / scale_,
+          reach_ / scale_};
 }
 
 LossPtr Learner::current_loss() const {

@@ -60,6 +60,7 @@ class Learner {
   double level_ = 0;   // is added to the function in regression
   double unit_ = 0;    // the sd of the response without its outliers
   double spread_ = 0;  // a robust sd of the residuals
+  double reach_ = 0;   // the largest ordinary residual, or 0 if none has been judged
   double scale_ = 1;
   Index set_aside_ = 0;
 

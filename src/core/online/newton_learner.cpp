@@ -2,7 +2,7 @@
 
 #include <cmath>
 
-#include "core/machine/response_scale.h"
+#include "core/noise/noise_model.h"
 
 namespace sturdy::online {
 namespace {
@@ -14,6 +14,10 @@ constexpr double kBlocksInMemory = 6;
 constexpr double kShortestMemory = 192;
 constexpr double kLongestMemory = 1e5;
 constexpr Index kWatchPeriod = 16;
+// Judging the noise costs more than a short block, and little changes in so few rows.
+constexpr Index kNoisePeriod = 256;
+// In standard deviations of the fitted values. Those of y would follow a heavy tail.
+constexpr double kUsualReach = 1.5;
 // The level averages over this share of the memory, and at most so many rows.
 constexpr double kLevelShare = 0.3;
 constexpr double kLevelRows = 400;
@@ -82,12 +86,13 @@ bool NewtonLearner::is_block_complete() const {
 void NewtonLearner::absorb() {
   const bool warm = window_.is_full();
   const auto rows = static_cast<double>(pending_);
-  if (warm && !settings_.classification) settle_scales(window_.miss);
+  const bool due = warm && !settings_.classification && rows_ % kNoisePeriod < pending_;
+  const Doubles sound = due ? judge_noise(window_.miss) : Doubles();
   const Indices slots = window_.newest(pending_);
   expansion_.terms_at(window_.x, slots, terms_);
   const std::vector<Doubles> values = scores();
   const Demands asked =
-      demands(slots, values, [&](Index at) { return warm && window_.novel[at] > 0; });
+      demands(slots, values, sound, [&](Index at) { return warm && window_.novel[at] > 0; });
   double share = std::exp(-rows / kLongestMemory);
   if (warm && is_telling(slots)) {
     share *= std::max(
@@ -109,9 +114,9 @@ bool NewtonLearner::is_telling(const Indices& slots) const {
 
 // A row that the loss would set aside is kept if it `is_excused`, or its neighbours vouch for it.
 Demands NewtonLearner::demands(const Indices& slots, const std::vector<Doubles>& values,
-                               const std::function<bool(Index)>& is_excused) {
+                               const Doubles& sound, const std::function<bool(Index)>& is_excused) {
   const Tiled points = embed_rows(columns_.embedding(), window_.x, sequence(window_.size()));
-  return parabolas().demands(window_, columns_, slots, values, [&](Index at) {
+  return parabolas().demands(window_, columns_, slots, values, sound, [&](Index at) {
     if (is_corroborated(window_, at, points, settings_.classification)) window_.vouched[at] = 1;
     return window_.vouched[at] > 0 || is_excused(at);
   });
@@ -132,19 +137,32 @@ void NewtonLearner::remember(const Indices& slots, const Demands& asked, Index f
   }
 }
 
-void NewtonLearner::settle_scales(Doubles residuals) {
-  Doubles targets = window_.targets();
-  const double median = weighted_quantile(targets, {}, 0.5);
-  for (Index at = 0; at < window_.size(); ++at) {
-    targets[at] -= median;
-    if (window_.vouched[at] > 0) residuals[at] = spread_;
+// Sets the scales of the response and of the loss. For the default loss it returns, by slot, the
+// probability that the response is sound. A row that its neighbours have vouched for is no error,
+// and says nothing of the noise.
+Doubles NewtonLearner::judge_noise(const Doubles& residuals) {
+  const Index size = window_.size();
+  Doubles fitted(size);
+  Doubles weights(size);
+  for (Index at = 0; at < size; ++at) {
+    const bool far = columns_.is_far(window_.x.row(at));
+    fitted[at] = far ? window_.level[at] : window_.y[at] - residuals[at];
+    weights[at] = 1 - window_.vouched[at];
   }
-  const double sd = moments_for(Scale::kRobust, targets).sd;
-  const Doubles weights(targets.size(), 1);
-  ResponseScale response(targets, weights, sd);
-  if (sd > 0) response.update(residuals);
-  set_response_scale(response.unit(), response.context(1).spread, targets);
+  const Noise noise = judge_residuals(window_.y, fitted, weights);
+  // The level's moves are no part of the spread of the response, or of the fitted values.
+  const Doubles targets = window_.targets();
+  for (Index at = 0; at < size; ++at) {
+    fitted[at] -= window_.level[at];
+    weights[at] = std::max(noise.trust[at], window_.vouched[at]);
+  }
+  const double unit = weighted_moments(targets, weights).sd;
+  const double signal = weighted_moments(fitted, weights).sd;
+  // The model may have more to learn, so only errors may narrow the loss below this.
+  reach_ = std::min(std::max(noise.reach, kUsualReach * signal), noise.widest);
+  set_response_scale(unit, noise.spread, targets);
   parabolas_.reset();
+  return settings_.default_loss ? noise.trust : Doubles();
 }
 
 // Each function's values at the rows of `terms_`.

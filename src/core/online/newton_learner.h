@@ -43,11 +43,11 @@ class NewtonLearner final : public Learner {
   void rejoin(const Recollection& older, const Indices& slots, const Demands& asked);
 
   bool is_telling(const Indices& slots) const;
-  Demands demands(const Indices& slots, const std::vector<Doubles>& values,
+  Demands demands(const Indices& slots, const std::vector<Doubles>& values, const Doubles& sound,
                   const std::function<bool(Index)>& is_excused);
   void solve_with(const Demands& asked);
   void remember(const Indices& slots, const Demands& asked, Index first);
-  void settle_scales(Doubles residuals);
+  Doubles judge_noise(const Doubles& residuals);
   std::vector<Doubles> scores() const;
   // These are made or loaded when first needed, which a single row seldom does.
   const Parabolas& parabolas();

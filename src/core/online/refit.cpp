@@ -54,12 +54,13 @@ void NewtonLearner::refit() {
   const int convex_rounds = few ? 6 : warming ? 1 : 3;
   Demands asked;
   for (int round = 0; round < convex_rounds + (few ? 4 : 1); ++round) {
+    Doubles sound;
     if (!settings_.classification) {
       Doubles residuals = window_.targets();
       for (Index i = 0; i < size; ++i) residuals[slots[i]] -= values[0][i];
-      settle_scales(residuals);
+      sound = judge_noise(residuals);
     }
-    asked = demands(slots, values, [&](Index) { return round < convex_rounds; });
+    asked = demands(slots, values, sound, [&](Index) { return round < convex_rounds; });
     std::fill_n(asked.weights.begin(), forgotten, 0.0);
     equations_.forget(0);
     solve_with(asked);

@@ -13,6 +13,8 @@ struct StreamSettings {
   bool classification = false;
   bool published = false;  // gradient descent, in place of Newton steps
   LossSpec loss;
+  // If so, the noise model also sets aside the errors that lie within the loss's reach.
+  bool default_loss = false;
   Kernel kernel;
   // If so, `kernel` is the one for one column, and is widened by the number that vary.
   bool open_gamma = false;

@@ -73,9 +73,8 @@ class Walk {
       return false;
     }
     const Doubles errors = bounded_errors(model_, values_at(model_, planes, cases.rows), cases, {});
-    const double missed =
-        std::inner_product(errors.begin(), errors.end(), cases.weights.begin(), 0.0);
-    return share > 0.92 * (1 - missed / cases.total_weight());
+    const double missed = std::accumulate(errors.begin(), errors.end(), 0.0);
+    return share > 0.92 * (1 - missed / static_cast<double>(cases.size()));
   }
 
  private:
@@ -164,8 +163,9 @@ Path fit_path(const Model& model, const Response& response, const Plan& plan,
     }
     steps.push_back(walk.go_to(lambda));
     if (automatic && walk.interpolates()) break;
-    if (!automatic || response.folds.empty()) continue;
-    if (steps.back().cv_error < (1 - 1e-4) * steps[best].cv_error) best = size_of(steps) - 1;
+    if (!automatic || !plan.stops_early) continue;
+    const double lowest = steps[best].score(plan.rule);
+    if (steps.back().score(plan.rule) < lowest - 1e-4 * std::abs(lowest)) best = size_of(steps) - 1;
     // A plateau can hide a later fall, so only a much larger model counts as overfitting.
     const bool larger = steps.back().features > 2 * steps[best].features + 20;
     if (larger && lambda < steps[best].lambda / 4) break;

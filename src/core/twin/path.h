@@ -14,6 +14,8 @@ struct Plan {
   // If positive, the path ends with this many features.
   Index wanted_features = 0;
   Rule rule = Rule::kLast;
+  // Whether an automatic path ends once its score has stopped falling.
+  bool stops_early = false;
 };
 
 struct Path {
@@ -23,8 +25,7 @@ struct Path {
   std::vector<Doubles> held_out;
 };
 
-// Each step starts from the one before. An automatic path ends once the cross-validated error has
-// stopped falling, or a wide regression interpolates.
+// Each step starts from the one before. An automatic path ends when a wide regression interpolates.
 Path fit_path(const Model& model, const Response& response, const Plan& plan,
               const Runtime& runtime);
 

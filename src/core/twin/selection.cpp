@@ -108,7 +108,7 @@ double Selection::bic(const Doubles& deviances, Index count) const {
 Index Selection::choose(const std::vector<Step>& steps) const {
   if (rule_ == Rule::kLast) return size_of(steps) - 1;
   const auto best = std::min_element(steps.begin(), steps.end(), [&](const Step& a, const Step& b) {
-    return rule_ == Rule::kBic ? a.bic < b.bic : a.cv_error < b.cv_error;
+    return a.score(rule_) < b.score(rule_);
   });
   if (rule_ != Rule::kOneStandardError) return best - steps.begin();
   const double limit = best->cv_error + best->cv_standard_error;

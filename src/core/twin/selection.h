@@ -11,6 +11,8 @@ enum class Rule { kLast, kLowestError, kOneStandardError, kBic };
 
 // The fit at one lambda.
 struct Step {
+  double score(Rule rule) const { return rule == Rule::kBic ? bic : cv_error; }
+
   double lambda = 0;
   std::vector<Planes> planes;     // for each split
   std::vector<Sigmoid> sigmoids;  // for each pair of classes
