@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <numeric>
 
-#include "core/simd/buffer.h"
-#include "core/simd/loops.h"
+#include "core/algebra/tiled.h"
+#include "core/simd/gram.h"
 
 namespace sturdy::twin {
 namespace {
@@ -14,15 +14,13 @@ using simd::kTile;
 class DenseBlock final : public Block {
  public:
   DenseBlock(const Features& x, const Indices& rows, const Indices& features)
-      : Block(size_of(rows), size_of(features) + 1),
-        tiles_(simd::tiles_for(size_of(rows))),
-        stride_(columns() * kTile),
-        values_(tiles_ * stride_) {
-    for (Index t = 0; t < tiles_; ++t) {
+      : Block(size_of(rows), size_of(features) + 1) {
+    values_.reshape(size_of(rows), columns());
+    for (Index t = 0; t < values_.tiles(); ++t) {
       const Index count = std::min(kTile, size_of(rows) - t * kTile);
       const Index* picked = &rows[t * kTile];
-      double* out = tile(t);
-      if (count < kTile) std::fill_n(out, stride_, 0.0);
+      double* out = values_.tile(t);
+      if (count < kTile) std::fill_n(out, values_.stride(), 0.0);
       std::fill_n(out, count, 1.0);
       for (const Index k : features) {
         out += kTile;
@@ -35,54 +33,34 @@ class DenseBlock final : public Block {
   }
 
   void multiply(const double* coef, Doubles& values) const override {
-    std::fill(values.begin(), values.end(), 0.0);
-    for (Index t = 0; t < tiles_; ++t) {
-      loops_.link_sums({}, {tile(t), kTile, columns()}, coef, &values[t * kTile]);
-    }
+    values = values_.times(Doubles(coef, coef + columns()));
   }
 
   void add_products(const Doubles& values, double* out) const override {
-    for (Index t = 0; t < tiles_; t += kTilesAtOnce) {
-      loops_.inner_products({&values[t * kTile], kTile, 1}, {tile(t), stride_, columns()},
-                            std::min(kTilesAtOnce, tiles_ - t), out, 0);
-    }
+    Doubles sums(out, out + columns());
+    values_.add_transposed_times(values, sums);
+    std::copy(sums.begin(), sums.end(), out);
   }
 
+  // Weights may be negative, so this is no product of a matrix with itself.
   Doubles gram(const Doubles& weights, const Runtime& runtime) const override {
-    constexpr Index kStrip = 8;
     const Index size = columns();
     Doubles out(size * size);
-    alignas(64) double weighted[kTilesAtOnce * kStrip * kTile];
-    for (Index t = 0; t < tiles_; t += kTilesAtOnce) {
+    for (Index t = 0; t < values_.tiles(); t += simd::kGramBand) {
       runtime.check_interrupt();
-      const Index tiles = std::min(kTilesAtOnce, tiles_ - t);
+      const Index tiles = std::min(simd::kGramBand, values_.tiles() - t);
       const double* own = &weights[t * kTile];
       if (std::all_of(own, own + tiles * kTile, [](double w) { return w == 0; })) continue;
-      for (Index first = 0; first < size; first += kStrip) {
-        const Index count = std::min(kStrip, size - first);
-        for (Index s = 0; s < tiles; ++s) {
-          loops_.scale_rows({tile(t + s) + first * kTile, kTile, count}, own + s * kTile,
-                            weighted + s * kStrip * kTile);
-        }
-        loops_.inner_products({weighted, kStrip * kTile, count}, {tile(t), stride_, first + count},
-                              tiles, &out[first * size], size);
-      }
+      simd::add_gram<double>({values_.tile(t), values_.stride(), size}, tiles, own, out.data());
     }
     for (Index a = 0; a < size; ++a) {
-      for (Index b = 0; b < a; ++b) out[b * size + a] = out[a * size + b];
+      for (Index b = 0; b < a; ++b) out[a * size + b] = out[b * size + a];
     }
     return out;
   }
 
  private:
-  static constexpr Index kTilesAtOnce = 4;
-
-  double* tile(Index t) const { return values_.data() + t * stride_; }
-
-  const simd::Loops<double>& loops_ = simd::loops<double>();
-  Index tiles_;
-  Index stride_;
-  Buffer<double> values_;
+  Tiled values_;
 };
 
 // Column a is its stored entries plus offsets_[a] on every row.

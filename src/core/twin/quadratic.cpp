@@ -5,6 +5,8 @@
 #include <cmath>
 #include <utility>
 
+#include "core/algebra/tiled.h"
+
 namespace sturdy::twin {
 namespace {
 
@@ -24,6 +26,21 @@ PenalisedQuadratic::PenalisedQuadratic(Doubles hessian, Doubles penalties, const
       size_(size_of(penalties_)),
       is_free_(size_),
       factor_(size_ * size_) {}
+
+bool PenalisedQuadratic::start_from(const Indices& free) {
+  const Index count = size_of(free);
+  Tiled block(count, count);
+  for (Index b = 0; b < count; ++b) {
+    for (Index a = b; a < count; ++a) block.at(a, b) = hessian_[free[b] * size_ + free[a]];
+  }
+  if (!factorise(block, runtime_)) return false;
+  for (Index a = 0; a < count; ++a) {
+    for (Index b = 0; b <= a; ++b) factor_row(a)[b] = block.at(a, b);
+    is_free_[free[a]] = true;
+  }
+  free_ = free;
+  return true;
+}
 
 bool PenalisedQuadratic::release(Index j) {
   const Index count = size_of(free_);
@@ -75,10 +92,15 @@ bool PenalisedQuadratic::minimise(Doubles& coef, Doubles gradient) {
   for (Index a = size_of(free_) - 1; a >= 0; --a) {
     if (coef[free_[a]] == 0 && penalties_[free_[a]] > 0) hold(a);
   }
+  Indices lacking;
   for (Index j = 0; j < size_; ++j) {
     signs[j] = std::copysign(1.0, coef[j]);
-    if (!is_free_[j] && (coef[j] != 0 || penalties_[j] == 0) && !release(j)) return false;
+    if (!is_free_[j] && (coef[j] != 0 || penalties_[j] == 0)) lacking.push_back(j);
   }
+  const bool definite = free_.empty() ? start_from(lacking)
+                                      : std::all_of(lacking.begin(), lacking.end(),
+                                                    [&](Index j) { return release(j); });
+  if (!definite) return false;
   // Every round lowers the quadratic, so the limit only guards against cycles from rounding.
   for (Index round = 0; round < 10 * size_; ++round) {
     runtime_.check_interrupt();

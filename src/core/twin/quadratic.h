@@ -16,6 +16,7 @@ class PenalisedQuadratic {
   bool minimise(Doubles& coef, Doubles gradient);
 
  private:
+  bool start_from(const Indices& free);
   bool release(Index j);
   void hold(Index position);
   void solve(Doubles& values) const;
