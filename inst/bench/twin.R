@@ -1,12 +1,13 @@
 # The twin SVM beside glmnet: coefficient error with and without outliers, the time of a wide path,
-# and the default solver against iPiano. The data is simulated, so the folder is not read.
-# Rscript inst/bench/twin.R <data folder> [--parts=accuracy,speed,solvers] [--first-seed=1]
-#   [--threads=1]
+# the default solver against iPiano, and the ranking of two classes. Only the last reads the folder.
+# Rscript inst/bench/twin.R <data folder> [--parts=accuracy,speed,solvers,classes] [--first-seed=1]
+#   [--threads=1] [--rows=2000], and the options of tables.R
 
 here <- dirname(sub("--file=", "", grep("^--file=", commandArgs(), value = TRUE)))
 source(file.path(here, "common.R"))
+source(file.path(here, "tables.R"))
 
-parts <- option("parts", c("accuracy", "speed", "solvers"))
+parts <- option("parts", c("accuracy", "speed", "solvers", "classes"))
 seeds <- option("first-seed", 1) + 0:19
 threads <- option("threads", 1)
 
@@ -85,4 +86,37 @@ if ("solvers" %in% parts) {
   }
   fits <- compare("one lambda, 100 x 200", timed(fit_by("auto")), timed(fit_by("ipiano")), "iPiano")
   cat(sprintf("objectives %.7f and %.7f\n", fits[[1]]$path$objective, fits[[2]]$path$objective))
+}
+
+# The test AUC and Brier score of both, each with lambda from five folds.
+two_classes <- function(split) {
+  second <- as.integer(factor(split$test$y, sort(unique(split$train$y)))) == 2L
+  x <- stats::model.matrix(y ~ ., rbind(split$train, split$test))[, -1L]
+  train <- seq_len(nrow(split$train))
+  lasso <- glmnet::cv.glmnet(x[train, ], factor(split$train$y), family = "binomial", nfolds = 5)
+  twin <- twin_svm(y ~ ., split$train, threads = threads)
+  chances <- cbind(
+    twin = predict(twin, split$test, "prob")[, 2L],
+    glmnet = drop(predict(lasso, x[-train, ], s = "lambda.min", type = "response"))
+  )
+  ranks <- apply(chances, 2L, rank)[second, , drop = FALSE]
+  c(
+    auc = (colMeans(ranks) - (sum(second) + 1) / 2) / sum(!second),
+    brier = colMeans((chances - second)^2)
+  )
+}
+
+if ("classes" %in% parts) {
+  scores <- do.call(rbind, lapply(table_paths(), function(path) {
+    frame <- read_table(path)
+    if (nlevels(frame$y) == 2L) {
+      splits <- lapply(split_seeds(frame), split_table, frame = frame, rows = option("rows", 2000))
+      rowMeans(suppressMessages(suppressWarnings(sapply(splits, two_classes))), na.rm = TRUE)
+    }
+  }))
+  scores <- cbind(
+    scores,
+    auc_gain = scores[, 1L] - scores[, 2L], brier_ratio = scores[, 3L] / scores[, 4L]
+  )
+  print(round(rbind(scores, mean = colMeans(scores)), 3L))
 }
