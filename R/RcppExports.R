@@ -101,16 +101,28 @@ native_wild_index_periods <- function(stocks, index, threshold, threads) {
     .Call(`_sturdysvm_native_wild_index_periods`, stocks, index, threshold, threads)
 }
 
-native_wild_cells <- function(stocks, index, threshold, threads) {
-    .Call(`_sturdysvm_native_wild_cells`, stocks, index, threshold, threads)
+native_surprises <- function(stocks, index, threads) {
+    .Call(`_sturdysvm_native_surprises`, stocks, index, threads)
 }
 
-native_tracking_risk <- function(stocks, index, shrunk, downside, threads) {
-    .Call(`_sturdysvm_native_tracking_risk`, stocks, index, shrunk, downside, threads)
+native_index_weights <- function(stocks, index, known, threads) {
+    .Call(`_sturdysvm_native_index_weights`, stocks, index, known, threads)
 }
 
-native_select_stocks <- function(risk_fields, mandate_fields, chosen, restarts, threads) {
-    .Call(`_sturdysvm_native_select_stocks`, risk_fields, mandate_fields, chosen, restarts, threads)
+native_risk_model <- function(stocks, index, index_weights, threads) {
+    .Call(`_sturdysvm_native_risk_model`, stocks, index, index_weights, threads)
+}
+
+native_sample_risk <- function(stocks, index) {
+    .Call(`_sturdysvm_native_sample_risk`, stocks, index)
+}
+
+native_select_stocks <- function(risk_fields, mandate_fields, start, may_sell, restarts, closest, threads) {
+    .Call(`_sturdysvm_native_select_stocks`, risk_fields, mandate_fields, start, may_sell, restarts, closest, threads)
+}
+
+native_round_to_lots <- function(problem_fields) {
+    .Call(`_sturdysvm_native_round_to_lots`, problem_fields)
 }
 
 native_twin_path <- function(x, scaling, scaled, classes, weights, folds, spec) {

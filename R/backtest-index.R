@@ -5,78 +5,132 @@
 #' until the next rebalance.
 #'
 #' The first portfolio is chosen after `window` periods. It is bought from cash, or from `current`
-#' if that is given. Later ones take the drifted weights as `current`, so `max_turnover` and
-#' `turnover_penalty` apply to each rebalance. Constraints hold for the portfolio as chosen; drift
-#' may carry it past them until the next one. Set one of the two if you rebalance often: many
-#' portfolios track almost equally well, so a free choice replaces many stocks each time.
+#' if that is given. Later ones take the drifted weights as `current`, so they trade only what is
+#' worth its `trading_cost`, and `max_turnover` applies to each. Returns are used as given, so a bad
+#' tick in a holding shows in the results.
 #'
-#' A stock with no price on the day of the trade is neither bought nor sold, and money meant for it
-#' stays in cash. With a `lag`, a holding that is suspended in the meantime can take the portfolio
-#' past `k` stocks. A stock in `include` is held whenever it can be bought. Returns are used as
-#' given, so a bad tick in a holding shows in the results.
+#' Windows are estimated on the workers of your [future::plan()], if you have set one. Long runs
+#' show progress in an interactive session.
 #'
-#' Windows are fitted on the workers of your [future::plan()], if you have set one. With a turnover
-#' limit or penalty each depends on the last, so they run in turn. Long runs show progress in an
-#' interactive session.
+#' @section Limits:
+#' Limits hold for each trade as it is made, and drift may carry the portfolio past them until the
+#' next. With a `lag`, the stocks are chosen at the decision, and their weights are set again at the
+#' prices of the trade. A chosen stock that cannot then be traded is replaced. A stock in `include`
+#' is held whenever it can be bought.
+#'
+#' A forced sale or a suspension can make a limit impossible. The backtest then raises
+#' `max_turnover` to the least that it finds enough. If no turnover is enough, it comes as close to
+#' the other limits as it can. It records each in `relaxed` and goes on. Only a conflict in the
+#' first portfolio, other than with `max_turnover`, is an error.
+#'
+#' @section Halts and delistings:
+#' A holding with no price, or with a frozen one, cannot be sold, and takes its whole move when it
+#' trades again. After `max_suspension` periods it counts as delisted: it earns the
+#' `delisting_return` and becomes cash. If it trades again after all, the difference from its new
+#' price is booked then, so a loss is never missed. A price of 0 is a total loss.
 #'
 #' @inheritParams track_index
 #' @param k The most stocks to hold, a whole number.
 #' @param window The number of periods of returns that each fit uses, at least 10.
 #' @param rebalance The number of periods between rebalances, or one of `"week"`, `"month"`,
 #'   `"quarter"` and `"year"` to rebalance on the last date of each.
-#' @param ... The constraints and estimation options of [track_index()], by name.
+#' @param ... The constraints, trading and estimation options of [track_index()], by name.
+#' @param index_weights The index's weights at the close of some dates: a table with a date column
+#'   and a column per stock, or a long one of dates, symbols and weights. Each rebalance takes the
+#'   latest row and moves it with prices, so a row a month is enough. `NULL` infers them.
 #' @param expanding If `TRUE`, each fit uses all earlier periods, and `window` is the first one's.
-#' @param trading_cost The cost as a share of the value bought or sold: 0.001 is 10 basis points. It
-#'   applies to the first purchase too.
+#' @param trading_cost The cost as a share of the value bought or sold, so that 0.001 is 10 basis
+#'   points: one number, or one for each stock. It applies to the first purchase too.
 #' @param lag The number of periods from choosing a portfolio to trading. With 0, the trade is at
 #'   the last prices that the fit saw.
-#' @param universe Which stocks may be held when, such as the members of the index: a table of
-#'   `TRUE` and `FALSE` with a date column and a column per stock. Each row applies from its date
-#'   until the next row. `NULL` allows all.
-#' @param periods_per_year A positive number for annual figures. `NULL` infers it from the dates.
-#' @return A list of class `sturdy_backtest`, to use with [its methods][backtest_methods]
-#'   and [plot()][plot.sturdy_backtest]. Its `cleaned` is a data frame of the wild returns that some
-#'   fit ignored.
+#' @param universe Which stocks may be held when: a table of `TRUE` and `FALSE` by date, in the
+#'   forms of `index_weights`. Each row applies from its date until the next row. `NULL` allows all.
+#' @param delisting_return What a delisted holding earns on its last price, such as -0.3: one
+#'   number, or a named vector for some stocks.
+#' @return A list of class `sturdy_backtest`, to use with [its methods][backtest_methods] and
+#'   [plot()][plot.sturdy_backtest]. It has these data frames:
+#'   * `rebalances`: the dates, turnover, cost and expected annual tracking error of each.
+#'   * `forced_sales`: the `date`, `stock`, `weight` and `reason` of each sale that was no choice,
+#'     and the `return` that was booked with it.
+#'   * `relaxed`: the `date` and `limit` of each breach, with the `allowed` and the actual `value`.
+#'   * `cleaned`: the returns that some fit ignored.
 #' @examples
-#' prices <- simulate_market(stocks = 40, periods = 400, seed = 1)
-#' test <- backtest_index(prices, "index", k = 10, window = 200, rebalance = "quarter",
-#'   input = "prices", trading_cost = 0.001, max_turnover = 0.4
+#' prices <- simulate_market(stocks = 40, periods = 400, delistings = 6, seed = 1)
+#' test <- backtest_index(prices, "index", k = 10, window = 150, rebalance = "quarter",
+#'   input = "prices", trading_cost = 0.001, lag = 1, delisting_return = -0.3,
+#'   index_weights = attr(prices, "weights_by_date")
 #' )
 #' summary(test)
-#' plot(test)
+#' plot(test, "active")
 #' @export
 backtest_index <- function(x, index, k, window, rebalance, input = "returns", method = "swap", ...,
-                           expanding = FALSE, trading_cost = 0, lag = 0, universe = NULL,
-                           periods_per_year = NULL, threads = NULL) {
+                           index_weights = NULL, expanding = FALSE, trading_cost = 0, lag = 0,
+                           universe = NULL, delisting_return = 0, periods_per_year = NULL,
+                           threads = NULL) {
   refuse_missing(topic = "backtest_index", c(
     x = missing(x), index = missing(index), k = missing(k), window = missing(window),
     rebalance = missing(rebalance)
   ))
-  input <- check_choice(input, c("returns", "prices"))
+  input <- check_choice(input, market_inputs)
   plan <- list(
     k = check_count(k),
     window = check_count(window, min = least_tracking_periods),
     rebalance = check_rebalance(rebalance),
     expanding = check_flag(expanding),
-    trading_cost = check_number(trading_cost, 0, 0.1),
     lag = check_count(lag, min = 0)
   )
-  periods_per_year <- check_positive(periods_per_year, null = TRUE)
   threads <- resolve_threads(threads)
   market <- as_market(x, index, input)
-  options <- tracking_options(colnames(market$values), method, ..., known = names(formals()))
   decisions <- decision_periods(market, plan)
-  market$universe <- as_universe(universe, market, decisions[1L])
-  periods_per_year <- periods_per_year %||% infer_periods_per_year(market$dates)
+  first <- decisions[1L]
+  options <- c(
+    tracking_options(market, first, method, ..., known = names(formals())),
+    market_options(market, trading_cost, periods_per_year)
+  )
+  plan$delisting_return <- check_delisting_return(delisting_return, options$stocks)
+  market$universe <- as_universe(universe, market, first)
+  market$index_weights <- as_index_weights(index_weights, market, first, by_date_only = TRUE)
+  per_year <- options$periods_per_year %||%
+    periods_in_year(market$dates[-seq_len(first + plan$lag - 1L)]) %||% assume_trading_days()
 
   history <- run_backtest(market, decisions, plan, options, threads)
+  history$rebalances$expected_tracking_error <-
+    sqrt(per_year) * history$rebalances$expected_tracking_error
   report_gaps(market$values)
   report_cleaned(history$cleaned)
+  report_relaxed(history$relaxed)
   settings <- list(
     format = fit_format, input = input, named = market$named, method = options$method,
-    periods_per_year = periods_per_year
+    periods_per_year = per_year, trading_cost = unique(range(options$trading_cost))
   )
   structure(c(settings, plan, history), class = "sturdy_backtest")
+}
+
+# Format 1 had no forecast and no index weights, and recorded no forced sales.
+#' @export
+from_format_1.sturdy_backtest <- function(fit) { # nolint: object_name_linter.
+  fit$rebalances$expected_tracking_error <- NA_real_
+  fit$index_weights <- fit$weights * NA
+  no_dates <- fit$returns$date[0L]
+  fit$forced_sales <- forced_sales(no_dates)
+  fit$relaxed <- data.frame(
+    date = no_dates, limit = character(), allowed = numeric(), value = numeric()
+  )
+  fit$cleaned$kind <- rep("wild return", nrow(fit$cleaned))
+  fit
+}
+
+assume_trading_days <- function() {
+  inform_sturdy("annualised", c(
+    "Without dates that span some weeks, annual figures assume {trading_days} periods a year.",
+    i = "Set {.arg periods_per_year} if that is wrong."
+  ))
+  trading_days
+}
+
+check_delisting_return <- function(value, stocks) {
+  returns <- per_name(as_named_numbers(value), stocks, 0, "delisting_return")
+  check_shares(returns, 1, "delisting_return")
 }
 
 check_rebalance <- function(rebalance) {
@@ -100,7 +154,7 @@ decision_periods <- function(market, plan) {
   if (is.numeric(plan$rebalance)) {
     return(seq.int(plan$window, last, by = plan$rebalance))
   }
-  if (is.null(market$dates)) {
+  if (!is.object(market$dates)) {
     stop_sturdy("dates", c(
       "Rebalancing by {plan$rebalance} needs dates, and {.arg x} has none.",
       i = "Add a date column, or give {.arg rebalance} as a number of periods."
@@ -108,28 +162,4 @@ decision_periods <- function(market, plan) {
   }
   ends <- which(diff(as.integer(cut(market$dates, plan$rebalance))) != 0L)
   c(plan$window, ends[ends > plan$window & ends <= last])
-}
-
-# Returns list(members, row): the membership table, and the row of it that applies in each period.
-as_universe <- function(universe, market, first_decision) {
-  if (is.null(universe)) {
-    return(NULL)
-  }
-  table <- in_date_order(as_series_table(universe, "universe"), "universe")
-  if (is.null(table$dates) || is.null(market$dates)) {
-    stop_sturdy("dates", "To use {.arg universe}, give both it and {.arg x} a date column.")
-  }
-  columns <- match_columns(colnames(market$values), colnames(table$values), "universe")
-  members <- table$values[, columns, drop = FALSE]
-  if (!all(members %in% c(0, 1))) {
-    stop_sturdy("data", "{.arg universe} must hold only TRUE and FALSE, with no NA.")
-  }
-  row <- findInterval(as.POSIXct(market$dates), as.POSIXct(table$dates))
-  if (row[first_decision] == 0L) {
-    stop_sturdy("dates", c(
-      "{.arg universe} starts after the first rebalance, {format(market$dates[first_decision])}.",
-      i = "Add an earlier row."
-    ))
-  }
-  list(members = members == 1, row = row)
 }

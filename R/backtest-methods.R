@@ -10,14 +10,16 @@
 #' * `as.data.frame()` and `augment()`: a row per period tested, with its `date`, the returns of the
 #'   `portfolio` and the `index`, their `difference`, the `turnover` and the `cost`.
 #' * `weights()`: a matrix of the weights just after each trade, with a row per rebalance and a
-#'   column per stock. `tidy()` gives the non-zero ones as `date`, `stock` and `weight`.
+#'   column per stock. `tidy()` gives the non-zero ones as `date`, `stock` and `weight`, beside
+#'   the given or inferred `index_weight`.
 #' * `predict()`: the returns on `newdata` of the final holdings, or else the returns tested.
-#' * `glance()`: one row of the statistics below. `summary()` holds them as `statistics`, and the
-#'   trades as `rebalances`.
+#' * `glance()`: one row of the statistics below. `summary()` holds them as `statistics`, with
+#'   the `rebalances`, `forced_sales`, `relaxed` and `cleaned` of [backtest_index()].
 #'
 #' | statistic | meaning |
 #' | --- | --- |
 #' | `tracking_error` | Annualised standard deviation of the difference in returns |
+#' | `expected_tracking_error` | Its forecasts, averaged over the rebalances |
 #' | `portfolio_return`, `index_return` | Compound annual returns |
 #' | `tracking_difference` | The first of these minus the second |
 #' | `beta`, `correlation` | Of the portfolio's returns with the index's |
@@ -41,7 +43,8 @@ summary.sturdy_backtest <- function(object, ...) {
   structure(
     list(
       heading = backtest_heading(object), statistics = backtest_statistics(object),
-      rebalances = object$rebalances, cleaned = object$cleaned
+      rebalances = object$rebalances, forced_sales = object$forced_sales, relaxed = object$relaxed,
+      cleaned = object$cleaned
     ),
     class = "summary.sturdy_backtest"
   )
@@ -51,6 +54,13 @@ summary.sturdy_backtest <- function(object, ...) {
 print.sturdy_backtest <- function(x, ...) {
   x <- check_format(x)
   writeLines(c(backtest_heading(x), "", format_statistics(backtest_statistics(x))))
+  events <- c(
+    if (nrow(x$forced_sales) > 0L) count_of(nrow(x$forced_sales), "forced sale"),
+    if (nrow(x$relaxed) > 0L) count_of(nrow(x$relaxed), "relaxed limit")
+  )
+  if (length(events) > 0L) {
+    writeLines(sprintf("\nsummary() lists %s.", paste(events, collapse = " and ")))
+  }
   print_cleaned(x$cleaned)
   invisible(x)
 }
@@ -61,8 +71,17 @@ print.summary.sturdy_backtest <- function(x, ...) {
   shown <- utils::tail(x$rebalances, 12L)
   shown$turnover <- format_percent(shown$turnover, 1L)
   shown$cost <- format_percent(shown$cost, 3L)
+  shown$expected_tracking_error <- format_error(shown$expected_tracking_error)
   writeLines(if (nrow(shown) < nrow(x$rebalances)) "The last 12 rebalances:" else "Rebalances:")
   print(shown, row.names = FALSE)
+  largest <- utils::head(order(-abs(x$forced_sales$weight)), 12L)
+  print_shares("Forced sales:", x$forced_sales[sort(largest), ], c("weight", "return"))
+  print_more(nrow(x$forced_sales) - 12L, "$forced_sales")
+  if (nrow(x$relaxed) > 0L) {
+    writeLines("\nLimits that had to be relaxed:")
+    print(utils::head(x$relaxed, 12L), digits = 4L, row.names = FALSE)
+    print_more(nrow(x$relaxed) - 12L, "$relaxed")
+  }
   print_cleaned(x$cleaned)
   invisible(x)
 }
@@ -74,8 +93,8 @@ backtest_heading <- function(test) {
             describe_periods(test$returns$date)),
     sprintf("%s window of %d periods, rebalanced every %s, lag %d, trading cost %s",
             if (test$expanding) "Expanding" else "Rolling", test$window, every, test$lag,
-            format_percent(test$trading_cost)),
-    sprintf("Annual figures take %s periods a year", format(test$periods_per_year))
+            paste(format_percent(test$trading_cost), collapse = " to ")),
+    sprintf("Annual figures take %s periods a year", format(test$periods_per_year, digits = 4L))
   )
 }
 
@@ -85,6 +104,7 @@ backtest_statistics <- function(test) {
   annual <- function(series) prod(1 + series)^(1 / years) - 1
   data.frame(
     tracking_error = sqrt(test$periods_per_year) * stats::sd(returns$difference),
+    expected_tracking_error = mean(test$rebalances$expected_tracking_error),
     tracking_difference = annual(returns$portfolio) - annual(returns$index),
     portfolio_return = annual(returns$portfolio),
     index_return = annual(returns$index),
@@ -99,15 +119,18 @@ backtest_statistics <- function(test) {
   )
 }
 
-max_drawdown <- function(returns) {
-  value <- cumprod(c(1, 1 + returns))
-  max(1 - value / cummax(value))
+max_drawdown <- function(returns) max(drawdowns(returns))
+
+drawdowns <- function(returns) {
+  value <- cumprod(1 + returns)
+  1 - value / pmax(cummax(value), 1)
 }
 
 format_statistics <- function(statistics) {
   percent <- lapply(statistics, format_percent)
   lines <- c(
-    "Tracking error" = paste(percent$tracking_error, "a year"),
+    "Tracking error" = sprintf("%s a year (expected: %s)", percent$tracking_error,
+                               percent$expected_tracking_error),
     "Tracking difference" = sprintf("%s a year (portfolio %s, index %s)",
                                     percent$tracking_difference, percent$portfolio_return,
                                     percent$index_return),
@@ -152,10 +175,11 @@ as.data.frame.sturdy_backtest <- function(x, row.names = NULL, # nolint: object_
 #' @rdname backtest_methods
 #' @export
 tidy.sturdy_backtest <- function(x, ...) {
+  x <- check_format(x)
   held <- which(t(weights(x, ...)) != 0, arr.ind = TRUE)
   as_tidy_frame(data.frame(
     date = x$rebalances$traded[held[, 2L]], stock = colnames(x$weights)[held[, 1L]],
-    weight = t(x$weights)[held]
+    weight = t(x$weights)[held], index_weight = t(x$index_weights)[held]
   ))
 }
 

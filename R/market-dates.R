@@ -75,20 +75,38 @@ check_dates <- function(dates, arg) {
 stop_repeated_date <- function(dates, arg) {
   stop_sturdy("dates", c(
     "{.arg {arg}} has the date {format(dates[anyDuplicated(dates)])} more than once.",
-    i = "Keep one row per date. Reshape a long table to one column per stock."
+    i = "Keep one row per date, or in a long table one per date and symbol."
   ))
 }
 
-# The usual number of periods in a year for dates this far apart.
-infer_periods_per_year <- function(dates) {
-  if (!inherits(dates, "Date")) {
-    inform_sturdy("annualised", c(
-      "Without daily or slower dates, annual figures assume 252 periods a year.",
-      i = "Set {.arg periods_per_year} if that is wrong."
-    ))
-    return(252)
+# The times of a ts or zoo series that are plain numbers. Calendar months, quarters and years become
+# the date of their last day.
+numeric_times <- function(times, frequency = NA) {
+  times <- as.double(times)
+  if (!frequency %in% c(1, 4, 12) || min(times) < 1000 || max(times) > 3000) {
+    return(round(times, 6L))
   }
-  gap <- stats::median(diff(as.double(dates)))
-  has_weekends <- mean(as.POSIXlt(dates)$wday %in% c(0L, 6L)) > 0.25
-  if (gap > 1) max(1, round(365.25 / gap)) else if (has_weekends) 365 else 252
+  months <- round(12 * (times + 1 / frequency))
+  as.Date(sprintf("%d-%d-1", months %/% 12, months %% 12 + 1)) - 1
 }
+
+is_row_count <- function(dates) !is.object(dates) && all(dates == seq_along(dates))
+
+# The number of periods in a year, from the time that they span. NULL if the dates do not tell.
+periods_in_year <- function(dates) {
+  if (length(dates) < 2L) {
+    return(NULL)
+  }
+  span <- diff(range(as.double(dates)))
+  steps <- length(dates) - 1L
+  if (!is.object(dates)) {
+    # Times that step by fractions are in years, as those of a ts are.
+    return(if (span < steps / 2) steps / span)
+  }
+  days <- if (inherits(dates, "Date")) span else span / 86400
+  # A few days of trading hours say nothing of the nights and weekends between them.
+  if (inherits(dates, "Date") || days >= 14) 365.25 * steps / days
+}
+
+# What is assumed where an annual figure is needed and there are no dates.
+trading_days <- 252

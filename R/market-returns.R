@@ -1,7 +1,9 @@
 # A market is list(values, index, dates, named): simple returns, oldest first, a column per stock.
 
+market_inputs <- c("returns", "prices", "log_returns")
+
 as_market <- function(x, index, input, arg = "x") {
-  table <- as_series_table(x, arg)
+  table <- as_series_table(x, arg, input)
   if (length(table$values) == 0L) stop_sturdy("data", "{.arg {arg}} has no prices or returns.")
   market <- join_index(table, index, input, arg)
   if (ncol(market$values) == 0L) stop_sturdy("data", "{.arg {arg}} has no column for a stock.")
@@ -12,74 +14,22 @@ as_market <- function(x, index, input, arg = "x") {
     inform_sturdy("missing", "Left out {sum(unknown)} row{?s} with no index or no stock.")
     market <- table_rows(market, !unknown)
   }
-  as_returns(market, input, arg)
-}
-
-join_index <- function(stocks, index, input, arg) {
-  if (rlang::is_string(index)) {
-    column <- match(index, colnames(stocks$values))
-    if (is.na(column)) {
-      stop_sturdy("data", c(
-        "{.arg {arg}} has no column {.field {index}} to use as {.arg index}.",
-        i = "Its first columns are {.field {utils::head(colnames(stocks$values), 4L)}}."
-      ))
-    }
-    stocks$index <- stocks$values[, column]
-    stocks$values <- stocks$values[, -column, drop = FALSE]
-    return(in_date_order(stocks, arg))
-  }
-  index <- as_series_table(index, "index")
-  if (ncol(index$values) != 1L) {
-    stop_sturdy("data", c(
-      "{.arg index} has {ncol(index$values)} series.",
-      i = "Give one, with or without dates, or the name of a column of {.arg {arg}}."
-    ))
-  }
-  if (!is.null(stocks$dates) && !is.null(index$dates)) {
-    return(join_by_date(in_date_order(stocks, arg), in_date_order(index, "index"), input, arg))
-  }
-  if (nrow(index$values) != nrow(stocks$values)) {
-    stop_sturdy("data", c(
-      "{.arg {arg}} has {nrow(stocks$values)} row{?s} but {.arg index} has {nrow(index$values)}.",
-      i = "Give both dates, so that they can be aligned."
-    ))
-  }
-  stocks$index <- as.vector(index$values)
-  stocks$dates <- stocks$dates %||% index$dates
-  in_date_order(stocks, arg)
-}
-
-join_by_date <- function(stocks, index, input, arg) {
-  position <- match(as.double(stocks$dates), as.double(index$dates))
-  shared <- which(!is.na(position))
-  if (length(shared) == 0L) {
-    stop_sturdy("dates", c(
-      "{.arg {arg}} and {.arg index} have no date in common.",
-      i = "Check that they cover the same time, at the same frequency."
-    ))
-  }
-  spanned <- 1 + max(diff(range(shared)), diff(range(position[shared])))
-  if (input == "returns" && length(shared) < 0.7 * spanned) {
-    stop_sturdy("dates", c(
-      "The returns in {.arg {arg}} and {.arg index} cover periods of different lengths.",
-      i = "Give prices, with {.code input = \"prices\"}: those can be aligned."
-    ))
-  }
-  unshared <- c(length(stocks$dates), length(index$dates)) - length(shared)
-  if (any(unshared > 0L)) {
-    inform_sturdy("aligned", "Aligned by date: kept {length(shared)} shared date{?s}, and left out
-                              {unshared[1L]} of {.arg {arg}} and {unshared[2L]} of {.arg index}.")
-  }
-  stocks$index <- index$values[position]
-  table_rows(stocks, shared)
+  if (is_row_count(market$dates)) market$dates <- NULL
+  market <- as_returns(market, input, arg)
+  check_timing(market, arg)
+  market
 }
 
 # Checks the units, and turns prices into returns. The table need not have an index.
 as_returns <- function(table, input, arg) {
   index <- if (!is.null(table$index)) cbind(index = table$index)
-  if (input == "returns") {
-    check_returns(table$values, arg)
-    if (!is.null(index)) check_index_returns(index, table$values)
+  if (input != "prices") {
+    check_returns(table$values, arg, input)
+    if (!is.null(index)) check_index_returns(index, table$values, input)
+    if (input == "log_returns") {
+      table$values <- expm1(table$values)
+      if (!is.null(index)) table$index <- expm1(table$index)
+    }
     return(table)
   }
   returns <- table_rows(table, -1L)
@@ -96,7 +46,12 @@ price_returns <- function(prices, arg) {
     known <- !is.na(previous[, j])
     previous[, j] <- c(NA, previous[known, j])[cumsum(known) + 1L]
   }
-  prices[-1L, , drop = FALSE] / previous - 1
+  returns <- prices[-1L, , drop = FALSE] / previous - 1
+  returns[is.nan(returns)] <- NA
+  tripled <- which(returns > 2)
+  coded <- tripled[prices[-1L, , drop = FALSE][tripled] %in% (10^(3:9) - 1)]
+  if (length(coded) > 0L) refuse_code(prices[-1L, , drop = FALSE], coded[1L], "price", arg)
+  returns
 }
 
 check_prices <- function(prices, arg) {
@@ -109,15 +64,46 @@ check_prices <- function(prices, arg) {
       i = "Use {.code input = \"returns\"}, with returns for both the stocks and the index."
     ))
   }
-  cell <- which(prices <= 0)[1L] # nolint: object_usage_linter.
+  impossible <- c(which(prices < 0), misplaced_ends(prices == 0, prices > 0))
+  if (arg == "index") impossible <- which(prices <= 0)
+  if (length(impossible) > 0L) refuse_code(prices, impossible[1L], "price", arg)
+}
+
+# The cells that say a stock is worthless although a later one shows it alive.
+misplaced_ends <- function(ends, alive) {
+  cells <- which(ends)
+  last_alive <- vapply(seq_len(ncol(alive)), function(j) max(0L, which(alive[, j])), 0L)
+  cells[row(ends)[cells] < last_alive[col(ends)[cells]]]
+}
+
+refuse_code <- function(values, cell, what, arg) {
   stop_sturdy("data", c(
-    "Column {.field {colnames(prices)[col(prices)[cell]]}} of {.arg {arg}} has a price of
-     {prices[cell]}.",
-    i = "Prices must be positive. Write NA where there was no price."
+    "Column {.field {colnames(values)[col(values)[cell]]}} of {.arg {arg}} has a {what} of
+     {values[cell]}, which is impossible or a code for a missing value.",
+    i = "Write NA where there was no {what}.",
+    i = "A stock that ends worthless has a last price of 0, or a last return of -1."
   ))
 }
 
-check_returns <- function(returns, arg) {
+# What vendors write for a missing return, apart from numbers below -1.
+missing_return_codes <- c(-(1 - 10^-(2:6)), 10^(2:6) - 1, 10^(1:4) - 0.01)
+
+check_return_codes <- function(returns, arg, input) {
+  extreme <- which(abs(returns) >= 0.99)
+  if (length(extreme) == 0L) {
+    return(invisible())
+  }
+  values <- returns[extreme]
+  # A log return of -5 is a loss of over 99%.
+  least <- if (input == "log_returns") -5 else -1
+  coded <- extreme[values < least | signif(values, 7L) %in% signif(missing_return_codes, 7L)]
+  if (input == "returns" && any(values == -1)) {
+    coded <- c(coded, misplaced_ends(returns == -1, returns != 0))
+  }
+  if (length(coded) > 0L) refuse_code(returns, coded[1L], "return", arg)
+}
+
+check_returns <- function(returns, arg, input) {
   seen <- if (anyNA(returns)) colSums(!is.na(returns)) else rep(nrow(returns), ncol(returns))
   large <- which(abs(returns) > 0.25)
   columns <- (large - 1L) %/% nrow(returns) + 1L
@@ -131,16 +117,17 @@ check_returns <- function(returns, arg) {
     ))
   }
   if (length(large) > max(0.3 * sum(seen), 2)) stop_percent(arg, "many exceed 0.25 in size")
+  check_return_codes(returns, arg, input)
 }
 
 # A calm index in percent passes for returns, until it is set beside its stocks.
-check_index_returns <- function(index, stocks) {
-  check_returns(index, "index")
+check_index_returns <- function(index, stocks, input) {
   move <- stats::median(abs(index))
-  if (length(index) >= least_tracking_periods && move > 0.05 &&
+  if (length(index) >= least_tracking_periods && move > 0.05 && any(index < 0) &&
         move > 5 * mean(abs(stocks), na.rm = TRUE)) {
     stop_percent("index", "they are far larger than the stocks'")
   }
+  check_returns(index, "index", input)
 }
 
 stop_percent <- function(arg, reason) {

@@ -1,16 +1,18 @@
 # Turns any table of series into list(values, dates, named): a double matrix with unique column
-# names, in the order given, and its dates or NULL.
+# names, in the order given, and its dates, numeric times or NULL.
 
-as_series_table <- function(x, arg) {
+# `holds` says which column of a long table is wanted; see long_value_names.
+as_series_table <- function(x, arg, holds = "other") {
   table <- if (inherits(x, "zoo")) {
     zoo_table(x, arg)
   } else if (is.data.frame(x)) {
-    frame_table(x, arg)
+    frame_table(x, arg, holds)
   } else if (is.matrix(x) && is.character(x)) {
-    frame_table(as.data.frame(x), arg)
+    frame_table(as.data.frame(x), arg, holds)
   } else if ((is.numeric(x) || is.logical(x)) && length(dim(x)) <= 2L) {
     values <- as.matrix(x)
-    list(values = values, dates = dates_in_labels(rownames(values), arg))
+    times <- if (stats::is.ts(x)) numeric_times(stats::time(x), stats::frequency(x))
+    list(values = values, dates = times %||% dates_in_labels(rownames(values), arg))
   } else {
     stop_argument(arg, "a numeric matrix or vector, a data frame, or an xts or zoo series", x)
   }
@@ -29,11 +31,15 @@ zoo_table <- function(x, arg) {
   values <- zoo::coredata(x)
   if (is.character(values)) stop_text_column(values, "its values", arg)
   if (is.null(dim(values))) dim(values) <- c(length(values), 1L)
-  dated <- is_date_column(times, "")
-  list(values = values, dates = if (dated) as_dates(times, sprintf("The index of `%s`", arg)))
+  dates <- if (is_date_column(times, "")) {
+    as_dates(times, sprintf("The index of `%s`", arg))
+  } else if (is.numeric(times)) {
+    numeric_times(times, attr(x, "frequency") %||% NA)
+  }
+  list(values = values, dates = dates)
 }
 
-frame_table <- function(x, arg) {
+frame_table <- function(x, arg, holds) {
   columns <- as.list(x)
   # Only a column that starts with a small number can be passed without a closer look.
   plain <- vapply(columns, function(v) is.numeric(v) && !is.object(v) && isTRUE(v[1L] < 18e6), NA)
@@ -50,6 +56,11 @@ frame_table <- function(x, arg) {
     as_dates(columns[[dated]], sprintf("Column `%s` of `%s`", names(x)[dated], arg))
   } else {
     dates_in_labels(attr(x, "row.names"), arg)
+  }
+  others <- columns[!seq_along(x) %in% dated]
+  symbol <- if (!is.null(dates)) symbol_column(others, dates)
+  if (!is.null(symbol)) {
+    return(long_table(others, symbol, dates, arg, holds))
   }
   for (j in setdiff(which(!plain), dated)) {
     columns[[j]] <- column_numbers(columns[[j]], names(x)[j], dates, arg)
@@ -107,15 +118,29 @@ refuse_non_series <- function(values, arg) {
   if (nrow(values) < 5L) {
     return(invisible())
   }
-  for (j in which(abs(values[2L, ] - values[1L, ]) == 1 | values[1L, ] > 18e6)) {
-    steps <- diff(values[, j])
-    if (isTRUE(all(steps == 1) || all(steps == -1)) || is_compact_date(values[, j])) {
+  start <- values[1:5, , drop = FALSE]
+  suspects <- colSums(start != round(start)) == 0 | abs(colSums(sign(diff(start)))) == 4
+  for (j in which(suspects)) {
+    if (is_counter(values[, j]) || is_compact_date(values[, j])) {
       stop_sturdy("data", c(
         "Column {.field {colnames(values)[j]}} of {.arg {arg}} holds row numbers or dates.",
-        i = "Remove it, or make it a Date column of a data frame."
+        i = "Remove it, or make it a Date column of a data frame. For a spreadsheet's day numbers,
+             use {.code as.Date(days, origin = \"1899-12-30\")}."
       ))
     }
   }
+}
+
+# Counts and times, in any unit, mostly advance by one step, which no price does for long.
+is_counter <- function(numbers) {
+  numbers <- numbers[!is.na(numbers)]
+  if (length(numbers) < 20L) {
+    return(length(numbers) >= 5L && (all(diff(numbers) == 1) || all(diff(numbers) == -1)))
+  }
+  steps <- diff(if (anyDuplicated(numbers) > 0L) numbers else sort(numbers))
+  usual <- stats::median(steps)
+  # Months differ in length by a tenth.
+  usual != 0 && mean(abs(steps / usual - 1) < 0.11) > 0.7
 }
 
 table_rows <- function(table, rows) {

@@ -12,6 +12,7 @@
 #'   `NULL` to draw from that stream.
 #' @return A data frame of prices with the columns `date`, `index` and one per stock. Its attribute
 #'   `"sectors"` names the sector of each stock, and `"weights"` holds the index's final weights.
+#'   `"weights_by_date"` has its weights on the first date and at the end of each month.
 #' @examples
 #' prices <- simulate_market(stocks = 5, periods = 100, seed = 1)
 #' head(prices)
@@ -43,13 +44,16 @@ simulate_market <- function(stocks = 100, periods = 750, sectors = 5, late_listi
   colnames(prices) <- names
 
   days <- seq_len(periods) - 1L
-  final <- replace(values[periods, ], is.na(values[periods, ]), 0)
+  dates <- as.Date("2020-01-06") + days + 2L * (days %/% 5L)
+  published <- union(1L, which(!duplicated(format(dates, "%Y-%m"), fromLast = TRUE)))
+  weights <- values[published, , drop = FALSE]
+  weights <- proportions(replace(weights, is.na(weights), 0), 1L)
+  dimnames(weights) <- list(NULL, names)
   structure(
-    data.frame(
-      date = as.Date("2020-01-06") + days + 2L * (days %/% 5L), index = chain_index(values), prices
-    ),
+    data.frame(date = dates, index = chain_index(values), prices),
     sectors = stats::setNames(paste0("sector", sector), names),
-    weights = stats::setNames(final / sum(final), names)
+    weights = weights[nrow(weights), ],
+    weights_by_date = data.frame(date = dates[published], weights)
   )
 }
 

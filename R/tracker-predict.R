@@ -7,11 +7,12 @@
 #' @param object A result of [track_index()].
 #' @param newdata Returns or prices, in any form that [track_index()] takes. Columns are matched by
 #'   name, and only the stocks held are needed. `NULL` gives the periods of the fit.
-#' @param input `"returns"` or `"prices"`: what `newdata` holds. `NULL` means as in the fit.
+#' @param input What `newdata` holds, as in [track_index()]. `NULL` means the same as in the fit.
 #' @param ... Must be empty.
 #' @return `weights()` and `coef()` give a named vector with a weight for every stock.
-#'   `predict()` gives the portfolio's return for each row of `newdata`, in the same order and
-#'   named by date. With prices, the oldest row has no return and gets `NA`. `fitted()` gives the
+#'   `predict()` gives the portfolio's simple return for each row of `newdata`, in the same order
+#'   and named by date; for a long table, for each date.
+#'   With prices, the oldest row has no return and gets `NA`. `fitted()` gives the
 #'   returns in the periods of the fit, and `residuals()` the index's minus those. For several `k`,
 #'   all give a matrix with a column for each.
 #' @examples
@@ -62,7 +63,7 @@ predict.sturdy_tracker <- function(object, newdata = NULL, input = NULL, ...) {
 predict_portfolio <- function(fit, weights, newdata, input) {
   input <- new_input(fit, input)
   if (is.numeric(newdata) && is.null(dim(newdata)) && !is.object(newdata)) newdata <- t(newdata)
-  table <- as_series_table(newdata, "newdata")
+  table <- as_series_table(newdata, "newdata", input)
   sorted <- held_columns(in_date_order(table, "newdata"), fit, weights, "newdata")
   returns <- held_returns(as_returns(sorted, input, "newdata"), weights)
   rows <- match(period_labels(table), period_labels(sorted))
@@ -71,7 +72,7 @@ predict_portfolio <- function(fit, weights, newdata, input) {
 }
 
 new_input <- function(fit, input) {
-  check_choice(input %||% fit$input, c("returns", "prices"), "input")
+  check_choice(input %||% fit$input, market_inputs, "input")
 }
 
 held_columns <- function(table, fit, weights, arg) {
@@ -117,27 +118,31 @@ drop_single_k <- function(values) {
 #' @param fit A result of [track_index()], or of [backtest_index()] with no `x`.
 #' @param x,index The stocks and the index, as in [track_index()]. Without `x`, the periods of the
 #'   fit are used. `index` may be left out if the fit took it from a column.
-#' @param input `"returns"` or `"prices"`. `NULL` means the same as in the fit.
+#' @param input What `x` holds, as in [track_index()]. `NULL` means the same as in the fit.
 #' @param measure `"sd"` is the standard deviation of the portfolio's return minus the index's.
 #'   `"rms"` is its root mean square, and `"downside"` the same with gains counted as zero.
-#' @param periods_per_year A positive number. The default gives the error per period; 252 annualises
-#'   daily data, and 52 weekly data.
+#' @param periods_per_year A positive number, such as 1 for the error per period. `NULL` gives the
+#'   annual error, from the dates of `x` or else as in the fit. If neither tells the length of a
+#'   year, the error is per period.
 #' @return A number, where 0.01 is 1%. For several `k`, a vector named by `k`.
 #' @examples
 #' prices <- simulate_market(stocks = 40, periods = 300, seed = 1)
 #' fit <- track_index(prices[1:200, ], "index", k = c(5, 10, 20), input = "prices")
-#' tracking_error(fit, prices[200:300, ], periods_per_year = 252)
+#' tracking_error(fit, prices[200:300, ])
 #' @export
 tracking_error <- function(fit, x = NULL, index = NULL, input = NULL, measure = "sd",
-                           periods_per_year = 1) {
+                           periods_per_year = NULL) {
   wanted <- "a result of track_index() or backtest_index()"
-  check_format(check_class(fit, c("sturdy_tracker", "sturdy_backtest"), wanted))
+  fit <- check_format(check_class(fit, c("sturdy_tracker", "sturdy_backtest"), wanted))
   measure <- check_choice(measure, c("sd", "rms", "downside"))
-  periods_per_year <- check_positive(periods_per_year)
+  periods_per_year <- check_positive(periods_per_year, null = TRUE)
   returns <- tracker_returns(fit, x, index, input)
   if (length(returns$index) < 2L) {
     stop_sturdy("data", "A tracking error needs at least 2 periods of returns in {.arg x}.")
   }
+  periods_per_year <- periods_per_year %||%
+    (if (!is.null(x)) fit$options$periods_per_year %||% periods_in_year(returns$dates)) %||%
+    fit$periods_per_year %||% 1
   gaps <- returns$portfolio - returns$index
   error <- switch(measure,
     sd = apply(gaps, 2L, stats::sd),

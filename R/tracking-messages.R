@@ -1,6 +1,6 @@
 # What track_index() and backtest_index() tell the user about the data.
 
-set_aside <- function(status) status[!status %in% c("candidate", "excluded")]
+set_aside <- function(status) status[!status %in% c("candidate", "excluded", "not in the index")]
 
 report_set_aside <- function(status) {
   aside <- set_aside(status)
@@ -37,9 +37,20 @@ report_cleaned <- function(cleaned) {
 describe_cleaned <- function(cleaned) {
   worst <- which.max(abs(cleaned$return))
   sprintf(
-    "%d wild return%s (the largest: %s, %+.0f%%, %s %s)",
-    nrow(cleaned), if (nrow(cleaned) > 1L) "s" else "", cleaned$stock[worst],
+    "%d return%s that look%s like a split or a bad tick (the largest: %s, %+.0f%%, %s %s)",
+    nrow(cleaned), if (nrow(cleaned) > 1L) "s" else "", if (nrow(cleaned) > 1L) "" else "s",
+    cleaned$stock[worst],
     100 * cleaned$return[worst], if (is.object(cleaned$date)) "on" else "in period",
     format(cleaned$date[worst])
   )
+}
+
+report_relaxed <- function(relaxed) {
+  if (nrow(relaxed) > 0L) {
+    inform_sturdy("relaxed", c(
+      "Some limits could not hold at {length(unique(relaxed$date))} rebalance{?s}, and were relaxed:
+       {list_first(unique(relaxed$limit))}.",
+      i = "See {.code $relaxed} in the result."
+    ))
+  }
 }

@@ -1,107 +1,93 @@
-# From one window of returns to portfolios. Nothing here sees a later period.
+# From a model and a mandate to a portfolio.
 
-least_tracking_periods <- 10L
-wild_return_threshold <- 10
+# How many standard errors of the squared tracking error a unit of turnover must gain. On the first
+# halves of the benchmark's markets, less only traded more, and more began to raise the error.
+trade_evidence <- c(known_weights = 2, inferred_weights = 4.5)
 
-# Returns list(weights, status, cleaned): a column of weights per k, why each stock was or was not
-# a candidate, and the returns that estimation ignored.
-select_portfolios <- function(market, k, options, threads) {
-  stuck <- stuck_holdings(market$values, options$current, options$max_suspension)
-  status <- stock_status(market, options)
-  status[stuck] <- "suspended holding"
-  # An excluded stock is still part of the index, so it stays in the model.
-  modelled <- status %in% c("candidate", "excluded", "suspended holding")
-  candidates <- modelled & status != "excluded"
-  if (!any(candidates)) {
-    stop_sturdy("data", c(
-      "No stock can be bought: {toString(unique(status))}.",
-      i = "A stock needs a value in the last row, and in {.arg min_history} of all rows."
-    ))
+# Returns list(weights, forecast, mandate, penalty).
+#
+# `relax` is "nothing", "turnover" or "all": what may give way if the mandate cannot hold. `earlier`
+# is NULL, or a choice from the same model whose stocks are to be kept where possible.
+choose_portfolio <- function(model, k, day, options, threads, relax = "nothing", earlier = NULL) {
+  mandate <- new_mandate(k, model, day, options)
+  size <- as.double(mandate$k)
+  check_memory(8 * size * (6 * size + 3 * length(mandate$stocks)), "Lower {.arg k}.")
+  if (relax == "all") {
+    mandate <- with_possible_stocks(mandate)
+  } else {
+    check_mandate(if (relax == "nothing") mandate else replace(mandate, "max_turnover", Inf))
   }
-  size <- as.double(min(max(k), sum(candidates)))
-  check_memory(8 * size * (5 * size + 3 * sum(candidates)), "Lower {.arg k}.")
-  mandates <- lapply(k, new_mandate, options, candidates, stuck)
-  for (mandate in mandates) check_mandate(mandate, options)
+  solve <- portfolio_solver(model, mandate$stocks, threads)
+  penalty <- earlier$penalty %||% turnover_penalty(model, mandate, day, options, solve)
+  mandate$penalty <- penalty[mandate$stocks]
 
-  sample <- estimation_sample(market, modelled, options$clean, threads)
-  risk <- native_tracking_risk(
-    sample$values, sample$index, options$shrink, options$risk == "downside", threads
+  start <- earlier$weights
+  if (is.null(start) && options$method == "twin") {
+    start <- twin_selection(model$sample, mandate$stocks, mandate$k, threads)
+  }
+  may_sell <- is.null(start)
+  # Holdings that are costly to leave are a better start than any other.
+  settled <- !may_sell || mandate$k > 100L || any(mandate$penalty * mandate$current != 0)
+  restarts <- if (may_sell) options$restarts %||% if (settled) 0L else 10L else 0L
+  weights <- solve(mandate, start, may_sell, restarts)
+  if (is.null(weights) && restarts == 0L) weights <- solve(mandate, restarts = 10L)
+  if (!is.null(weights) && !is.null(options$tilt)) {
+    weights <- tilted_weights(
+      weights, scores_at(options$tilt, model, day$period, "tilt"),
+      options$error_budget / sqrt(model$per_year), model, mandate,
+      function(tilted, start) solve(tilted, start, may_sell)
+    )
+  }
+  if (is.null(weights) && relax != "nothing") weights <- with_least_turnover(model, mandate, solve)
+  if (is.null(weights) && relax == "all") weights <- with_widened_limits(model, mandate, solve)
+  if (is.null(weights)) stop_joint_conflict(mandate, solve)
+  list(
+    weights = weights, forecast = forecast_error(model, weights), mandate = mandate,
+    penalty = penalty
   )
-  risk <- risk_of_stocks(risk, candidates[modelled])
-  weights <- matrix(0, length(status), length(k), dimnames = list(colnames(market$values), k))
-  for (i in seq_along(k)) {
-    chosen <- if (options$method == "twin") {
-      twin_selection(sample, candidates[modelled], mandates[[i]]$k, threads)
-    }
-    restarts <- options$restarts %||% if (mandates[[i]]$k <= 100L) 10L else 0L
-    found <- native_select_stocks(risk, mandates[[i]], chosen, restarts, threads)
-    weights[candidates, i] <- found %||% stop_joint_conflict(risk, mandates[[i]])
+}
+
+# A function that gives a weight for every stock, or NULL if it finds no portfolio. The search
+# starts from the stocks with a non-zero `start`, the largest first.
+portfolio_solver <- function(model, stocks, threads) {
+  risk <- model$objective %||% model$risk
+  count <- length(risk$anchor)
+  risk <- list(
+    scenarios = risk$scenarios[, stocks, drop = FALSE], target = risk$target,
+    specific = risk$specific[stocks], anchor = risk$anchor[stocks], downside = model$downside
+  )
+  function(mandate, start = NULL, may_sell = TRUE, restarts = 0L, closest = FALSE) {
+    mandate$max_turnover <- mandate$max_turnover - mandate$forced
+    sizes <- abs(as.double(start[stocks]))
+    start <- order(-sizes)[seq_len(sum(sizes > 0))]
+    found <- with_native_errors(
+      native_select_stocks(risk, mandate, start, may_sell, restarts, closest, threads)
+    )
+    if (!is.null(found)) replace(numeric(count), stocks, found)
   }
-  list(weights = weights, status = status, cleaned = sample$cleaned)
 }
 
-# Holdings with no value in the last row, but one in the `max_suspension` rows before it.
-stuck_holdings <- function(returns, holdings, max_suspension) {
-  last <- nrow(returns)
-  stuck <- is.na(returns[last, ]) & (holdings %||% 0) != 0
-  recent <- returns[max(1L, last - max_suspension):last, stuck, drop = FALSE]
-  stuck[stuck] <- colSums(!is.na(recent)) > 0L
-  unname(stuck)
-}
-
-stock_status <- function(market, options) {
-  returns <- market$values
-  seen <- if (anyNA(returns)) colSums(!is.na(returns)) else nrow(returns)
-  sizes <- colSums(abs(returns), na.rm = TRUE)
-  status <- ifelse(options$exclude, "excluded", "candidate")
-  # Of identical stocks, the one that the user has a reason to hold is kept.
-  priority <- order(!options$include, options$exclude, (options$current %||% sizes) == 0)
-  twins <- priority[sizes[priority] %in% sizes[duplicated(sizes)]]
-  copies <- twins[duplicated(lapply(twins, function(j) returns[, j]))]
-  status[copies[!options$include[copies]]] <- "duplicate"
-  status[sizes == 0] <- "never moves"
-  status[is_index_copy(returns, market$index)] <- "the index itself"
-  status[seen < max(options$min_history * nrow(returns), 2)] <- "short history"
-  status[is.na(returns[nrow(returns), ])] <- "not trading"
-  status
-}
-
-# The tolerance allows for rounding, and is far below the error of a real index fund.
-is_index_copy <- function(returns, index) {
-  # The periods in which the index moves most are enough, and a flat stock cannot match them.
-  moves <- order(-abs(index))[seq_len(min(length(index), 50L))]
-  tolerance <- 0.01 * stats::median(abs(index))
-  close <- abs(returns[moves, , drop = FALSE] - index[moves]) <= tolerance
-  colMeans(close, na.rm = TRUE) > 0.9 & colSums(close, na.rm = TRUE) >= least_tracking_periods / 2
-}
-
-# The returns to estimate from, with the wild ones left out and listed in `cleaned`.
-estimation_sample <- function(market, modelled, clean, threads) {
-  if (all(market$index == market$index[1L])) {
-    stop_sturdy("data", c("The index has the same return throughout.", i = "Check {.arg index}."))
+# What a unit of each stock's turnover adds to the mean squared error per period.
+#
+# T periods estimate a squared error e^2 to within e^2 sqrt(2 / T). And for a trade to lower the
+# annual error by its cost c, it must lower the square by 2 e c / sqrt(periods per year).
+turnover_penalty <- function(model, mandate, day, options, solve) {
+  cost <- options$trading_cost
+  holds <- !is.null(day$current)
+  if (!is.null(options$turnover_penalty)) {
+    return(rep(holds * options$turnover_penalty, length(cost)))
   }
-  if (!all(modelled)) market$values <- market$values[, modelled, drop = FALSE]
-  market$dates <- period_labels(market)
-  periods <- if (clean) {
-    native_wild_index_periods(market$values, market$index, wild_return_threshold, threads)
+  invested <- any(c(day$current, day$outside) != 0)
+  evidence <- trade_evidence[[if (model$known) 1L else 2L]] * (options$shrink && invested)
+  # From cash, a cost that is the same for all stocks favours none.
+  if (!invested) cost <- cost - min(cost)
+  if (evidence == 0 && all(cost == 0)) {
+    return(cost)
   }
-  sample <- if (length(periods) > 0L) table_rows(market, -periods) else market
-  cells <- if (clean) native_wild_cells(sample$values, sample$index, wild_return_threshold, threads)
-  place <- arrayInd(as.double(cells), dim(sample$values))
-  sample$cleaned <- list2DF(list(
-    date = c(market$dates[periods], sample$dates[place[, 1L]]),
-    stock = c(rep("(index)", length(periods)), colnames(sample$values)[place[, 2L]]),
-    return = c(market$index[periods], sample$values[cells])
-  ))
-  sample$values[cells] <- NA
-  sample
-}
-
-risk_of_stocks <- function(risk, stocks) {
-  if (!all(stocks)) {
-    risk$scenarios <- risk$scenarios[, stocks, drop = FALSE]
-    risk$specific <- risk$specific[stocks]
-    risk$anchor <- risk$anchor[stocks]
-  }
-  risk
+  # The holdings may be far off, so e is that of a quick, free choice.
+  mandate$rows <- mandate$rows[0L, , drop = FALSE]
+  mandate$row_lower <- mandate$row_upper <- numeric()
+  mandate$max_turnover <- Inf
+  error <- forecast_error(model, solve(mandate) %||% model$risk$anchor)$error
+  evidence * error^2 * sqrt(2 / model$periods) + 2 * error * cost / sqrt(model$per_year)
 }

@@ -13,20 +13,24 @@ backtest_index(
   input = "returns",
   method = "swap",
   ...,
+  index_weights = NULL,
   expanding = FALSE,
   trading_cost = 0,
   lag = 0,
   universe = NULL,
+  delisting_return = 0,
   periods_per_year = NULL,
   threads = NULL
 )
 }
 \arguments{
-\item{x}{The stocks, one per column: a numeric matrix, a data frame, or an xts or zoo series.
-Dates may be a column, the row names or the series' own. Without dates, the oldest row must
-come first.}
+\item{x}{The stocks. A wide table has one per column, and is a numeric matrix, a data frame, or a
+ts, xts or zoo series. Dates may be a column, the row names or the series' own; without them,
+the oldest row must come first. A long table is a data frame with a date, a symbol and a value
+in each row, as tidyquant gives it. Of several columns of prices, the adjusted one is used.}
 
-\item{index}{The index: the name of a column of \code{x}, or one series in any of the forms of \code{x}.}
+\item{index}{The index: the name of a column or symbol of \code{x}, or one series in any of the forms
+of \code{x}.}
 
 \item{k}{The most stocks to hold, a whole number.}
 
@@ -35,37 +39,50 @@ come first.}
 \item{rebalance}{The number of periods between rebalances, or one of \code{"week"}, \code{"month"},
 \code{"quarter"} and \code{"year"} to rebalance on the last date of each.}
 
-\item{input}{\code{"returns"} for simple returns, where 0.01 is 1\%, or \code{"prices"}. It applies to both
-\code{x} and \code{index}.}
+\item{input}{What \code{x} and \code{index} hold: simple \code{"returns"}, where 0.01 is 1\%, \code{"log_returns"} or
+\code{"prices"}.}
 
 \item{method}{How stocks are chosen. \code{"swap"} adds them one at a time, then exchanges them while
 that lowers the error. \code{"twin"} takes the stocks with a positive slope in a \code{\link[=twin_svm]{twin_svm()}}
 regression of the index on \code{k} of them, and usually tracks less closely. Both then optimise the
 weights under the constraints.}
 
-\item{...}{The constraints and estimation options of \code{\link[=track_index]{track_index()}}, by name.}
+\item{...}{The constraints, trading and estimation options of \code{\link[=track_index]{track_index()}}, by name.}
+
+\item{index_weights}{The index's weights at the close of some dates: a table with a date column
+and a column per stock, or a long one of dates, symbols and weights. Each rebalance takes the
+latest row and moves it with prices, so a row a month is enough. \code{NULL} infers them.}
 
 \item{expanding}{If \code{TRUE}, each fit uses all earlier periods, and \code{window} is the first one's.}
 
-\item{trading_cost}{The cost as a share of the value bought or sold: 0.001 is 10 basis points. It
-applies to the first purchase too.}
+\item{trading_cost}{The cost as a share of the value bought or sold, so that 0.001 is 10 basis
+points: one number, or one for each stock. It applies to the first purchase too.}
 
 \item{lag}{The number of periods from choosing a portfolio to trading. With 0, the trade is at
 the last prices that the fit saw.}
 
-\item{universe}{Which stocks may be held when, such as the members of the index: a table of
-\code{TRUE} and \code{FALSE} with a date column and a column per stock. Each row applies from its date
-until the next row. \code{NULL} allows all.}
+\item{universe}{Which stocks may be held when: a table of \code{TRUE} and \code{FALSE} by date, in the
+forms of \code{index_weights}. Each row applies from its date until the next row. \code{NULL} allows all.}
 
-\item{periods_per_year}{A positive number for annual figures. \code{NULL} infers it from the dates.}
+\item{delisting_return}{What a delisted holding earns on its last price, such as -0.3: one
+number, or a named vector for some stocks.}
+
+\item{periods_per_year}{A positive number for annual figures. \code{NULL} takes it from the time that
+the dates span.}
 
 \item{threads}{The number of threads, or \code{NULL} for as many as are available. Results do not
 depend on it.}
 }
 \value{
-A list of class \code{sturdy_backtest}, to use with \link[=backtest_methods]{its methods}
-and \link[=plot.sturdy_backtest]{plot()}. Its \code{cleaned} is a data frame of the wild returns that some
-fit ignored.
+A list of class \code{sturdy_backtest}, to use with \link[=backtest_methods]{its methods} and
+\link[=plot.sturdy_backtest]{plot()}. It has these data frames:
+\itemize{
+\item \code{rebalances}: the dates, turnover, cost and expected annual tracking error of each.
+\item \code{forced_sales}: the \code{date}, \code{stock}, \code{weight} and \code{reason} of each sale that was no choice,
+and the \code{return} that was booked with it.
+\item \code{relaxed}: the \code{date} and \code{limit} of each breach, with the \code{allowed} and the actual \code{value}.
+\item \code{cleaned}: the returns that some fit ignored.
+}
 }
 \description{
 Walks through history. At each rebalance it chooses a portfolio as \code{\link[=track_index]{track_index()}} does, from the
@@ -74,25 +91,40 @@ until the next rebalance.
 }
 \details{
 The first portfolio is chosen after \code{window} periods. It is bought from cash, or from \code{current}
-if that is given. Later ones take the drifted weights as \code{current}, so \code{max_turnover} and
-\code{turnover_penalty} apply to each rebalance. Constraints hold for the portfolio as chosen; drift
-may carry it past them until the next one. Set one of the two if you rebalance often: many
-portfolios track almost equally well, so a free choice replaces many stocks each time.
+if that is given. Later ones take the drifted weights as \code{current}, so they trade only what is
+worth its \code{trading_cost}, and \code{max_turnover} applies to each. Returns are used as given, so a bad
+tick in a holding shows in the results.
 
-A stock with no price on the day of the trade is neither bought nor sold, and money meant for it
-stays in cash. With a \code{lag}, a holding that is suspended in the meantime can take the portfolio
-past \code{k} stocks. A stock in \code{include} is held whenever it can be bought. Returns are used as
-given, so a bad tick in a holding shows in the results.
-
-Windows are fitted on the workers of your \code{\link[future:plan]{future::plan()}}, if you have set one. With a turnover
-limit or penalty each depends on the last, so they run in turn. Long runs show progress in an
-interactive session.
+Windows are estimated on the workers of your \code{\link[future:plan]{future::plan()}}, if you have set one. Long runs
+show progress in an interactive session.
 }
+\section{Limits}{
+
+Limits hold for each trade as it is made, and drift may carry the portfolio past them until the
+next. With a \code{lag}, the stocks are chosen at the decision, and their weights are set again at the
+prices of the trade. A chosen stock that cannot then be traded is replaced. A stock in \code{include}
+is held whenever it can be bought.
+
+A forced sale or a suspension can make a limit impossible. The backtest then raises
+\code{max_turnover} to the least that it finds enough. If no turnover is enough, it comes as close to
+the other limits as it can. It records each in \code{relaxed} and goes on. Only a conflict in the
+first portfolio, other than with \code{max_turnover}, is an error.
+}
+
+\section{Halts and delistings}{
+
+A holding with no price, or with a frozen one, cannot be sold, and takes its whole move when it
+trades again. After \code{max_suspension} periods it counts as delisted: it earns the
+\code{delisting_return} and becomes cash. If it trades again after all, the difference from its new
+price is booked then, so a loss is never missed. A price of 0 is a total loss.
+}
+
 \examples{
-prices <- simulate_market(stocks = 40, periods = 400, seed = 1)
-test <- backtest_index(prices, "index", k = 10, window = 200, rebalance = "quarter",
-  input = "prices", trading_cost = 0.001, max_turnover = 0.4
+prices <- simulate_market(stocks = 40, periods = 400, delistings = 6, seed = 1)
+test <- backtest_index(prices, "index", k = 10, window = 150, rebalance = "quarter",
+  input = "prices", trading_cost = 0.001, lag = 1, delisting_return = -0.3,
+  index_weights = attr(prices, "weights_by_date")
 )
 summary(test)
-plot(test)
+plot(test, "active")
 }

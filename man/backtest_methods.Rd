@@ -32,7 +32,7 @@
 
 \item{newdata}{Later returns or prices, in any form that \code{\link[=track_index]{track_index()}} takes.}
 
-\item{input}{\code{"returns"} or \code{"prices"}: what \code{newdata} holds. \code{NULL} means as in the fit.}
+\item{input}{What \code{newdata} holds, as in \code{\link[=track_index]{track_index()}}. \code{NULL} means the same as in the fit.}
 
 \item{row.names, optional}{Passed on to \code{\link[=as.data.frame]{as.data.frame()}}.}
 }
@@ -41,13 +41,15 @@
 \item \code{as.data.frame()} and \code{augment()}: a row per period tested, with its \code{date}, the returns of the
 \code{portfolio} and the \code{index}, their \code{difference}, the \code{turnover} and the \code{cost}.
 \item \code{weights()}: a matrix of the weights just after each trade, with a row per rebalance and a
-column per stock. \code{tidy()} gives the non-zero ones as \code{date}, \code{stock} and \code{weight}.
+column per stock. \code{tidy()} gives the non-zero ones as \code{date}, \code{stock} and \code{weight}, beside
+the given or inferred \code{index_weight}.
 \item \code{predict()}: the returns on \code{newdata} of the final holdings, or else the returns tested.
-\item \code{glance()}: one row of the statistics below. \code{summary()} holds them as \code{statistics}, and the
-trades as \code{rebalances}.
+\item \code{glance()}: one row of the statistics below. \code{summary()} holds them as \code{statistics}, with
+the \code{rebalances}, \code{forced_sales}, \code{relaxed} and \code{cleaned} of \code{\link[=backtest_index]{backtest_index()}}.
 }\tabular{ll}{
    statistic \tab meaning \cr
    \code{tracking_error} \tab Annualised standard deviation of the difference in returns \cr
+   \code{expected_tracking_error} \tab Its forecasts, averaged over the rebalances \cr
    \code{portfolio_return}, \code{index_return} \tab Compound annual returns \cr
    \code{tracking_difference} \tab The first of these minus the second \cr
    \code{beta}, \code{correlation} \tab Of the portfolio's returns with the index's \cr

@@ -9,9 +9,16 @@
 \arguments{
 \item{x}{A result of \code{\link[=backtest_index]{backtest_index()}}.}
 
-\item{type}{\code{"growth"} draws the value of the portfolio and of the index, \code{"error"} the rolling
-annualised tracking error, and \code{"holdings"} the weights after each rebalance, darker for larger
-and orange for short. It shows at most the 40 stocks with the most weight.}
+\item{type}{What to draw.
+\itemize{
+\item \code{"growth"}: the value of the portfolio and of the index.
+\item \code{"active"}: the cumulative active return, which is how far the portfolio is ahead.
+\item \code{"error"}: the rolling annual tracking error, and the forecast at each rebalance.
+\item \code{"turnover"}: the purchases plus sales of each rebalance after the first.
+\item \code{"drawdown"}: the fall of the portfolio and of the index from their peaks.
+\item \code{"holdings"}: the weights after each rebalance, darker for larger and orange for short. It
+shows the 40 stocks with the most weight.
+}}
 
 \item{span}{The number of periods in the rolling error. \code{NULL} means a quarter of a year, and at
 least 12.}
@@ -28,6 +35,7 @@ Plot a backtest
 prices <- simulate_market(stocks = 30, periods = 400, seed = 1)
 test <- backtest_index(prices, "index", k = 8, window = 150, rebalance = 50, input = "prices")
 plot(test)
+plot(test, "active")
 plot(test, "error")
 plot(test, "holdings")
 }

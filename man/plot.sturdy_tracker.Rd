@@ -9,12 +9,13 @@
 \arguments{
 \item{x}{A result of \code{\link[=track_index]{track_index()}}.}
 
-\item{type}{\code{"growth"} draws the value of the portfolio and of the index, \code{"weights"} the
-holdings, and \code{"curve"} the tracking error against the number of stocks. The first two show the
-largest \code{k}. \code{NULL} means \code{"curve"} for several \code{k}, and otherwise \code{"growth"}.}
+\item{type}{\code{"growth"} draws the value of the portfolio and of the index, and \code{"active"} how far
+the portfolio is ahead of the index. \code{"weights"} draws the 40 largest holdings beside their
+weights in the index. These show the largest \code{k}. \code{"curve"} draws the tracking error against
+the number of stocks. \code{NULL} means \code{"curve"} for several \code{k}, and otherwise \code{"growth"}.}
 
 \item{newdata, index, input}{Data to draw instead of the periods of the fit, as in
-\code{\link[=tracking_error]{tracking_error()}}. The curve shows both.}
+\code{\link[=tracking_error]{tracking_error()}}. The curve shows the error on it beside the expected error.}
 
 \item{...}{Graphical parameters, such as \code{main}.}
 }

@@ -28,6 +28,7 @@ A stock is in the index only while it is listed.}
 \value{
 A data frame of prices with the columns \code{date}, \code{index} and one per stock. Its attribute
 \code{"sectors"} names the sector of each stock, and \code{"weights"} holds the index's final weights.
+\code{"weights_by_date"} has its weights on the first date and at the end of each month.
 }
 \description{
 Daily prices from a market factor with changing volatility, sector factors, and heavy-tailed

@@ -11,53 +11,73 @@ track_index(
   input = "returns",
   method = "swap",
   ...,
+  index_weights = NULL,
+  trading_cost = 0,
+  periods_per_year = NULL,
   threads = NULL
 )
 }
 \arguments{
-\item{x}{The stocks, one per column: a numeric matrix, a data frame, or an xts or zoo series.
-Dates may be a column, the row names or the series' own. Without dates, the oldest row must
-come first.}
+\item{x}{The stocks. A wide table has one per column, and is a numeric matrix, a data frame, or a
+ts, xts or zoo series. Dates may be a column, the row names or the series' own; without them,
+the oldest row must come first. A long table is a data frame with a date, a symbol and a value
+in each row, as tidyquant gives it. Of several columns of prices, the adjusted one is used.}
 
-\item{index}{The index: the name of a column of \code{x}, or one series in any of the forms of \code{x}.}
+\item{index}{The index: the name of a column or symbol of \code{x}, or one series in any of the forms
+of \code{x}.}
 
 \item{k}{The most stocks to hold, a whole number. With several numbers, each gets a portfolio.}
 
-\item{input}{\code{"returns"} for simple returns, where 0.01 is 1\%, or \code{"prices"}. It applies to both
-\code{x} and \code{index}.}
+\item{input}{What \code{x} and \code{index} hold: simple \code{"returns"}, where 0.01 is 1\%, \code{"log_returns"} or
+\code{"prices"}.}
 
 \item{method}{How stocks are chosen. \code{"swap"} adds them one at a time, then exchanges them while
 that lowers the error. \code{"twin"} takes the stocks with a positive slope in a \code{\link[=twin_svm]{twin_svm()}}
 regression of the index on \code{k} of them, and usually tracks less closely. Both then optimise the
 weights under the constraints.}
 
-\item{...}{Constraints and estimation options, by name. They are listed below.}
+\item{...}{Constraints, trading and estimation options, by name. They are listed below.}
+
+\item{index_weights}{The index's weights on the last date, as a vector named by stock or a data
+frame of names and weights. A wide or long table by date also serves: its latest row is moved
+with prices to the last date. Members that \code{x} lacks may be named or left out, and their part
+of the index is tracked from its returns. If the weights sum to 1, only members are bought.}
+
+\item{trading_cost}{The cost as a share of the value bought or sold, so that 0.001 is 10 basis
+points: one number, or one for each stock.}
+
+\item{periods_per_year}{A positive number for annual figures. \code{NULL} takes it from the time that
+the dates span.}
 
 \item{threads}{The number of threads, or \code{NULL} for as many as are available. Results do not
 depend on it.}
 }
 \value{
-A list of class \code{sturdy_tracker}, to use with \link[=tracker_methods]{weights()},
-\link[=tracker_methods]{predict()}, \code{\link[=tracking_error]{tracking_error()}}, \code{summary()} and
-\link[=plot.sturdy_tracker]{plot()}. Its \code{cleaned} is a data frame of the wild returns, and its
-\code{status} says for each stock whether it was a candidate, or why not.
+A list of class \code{sturdy_tracker}, to use with \code{\link[=orders]{orders()}}, \link[=tracker_methods]{weights()},
+\link[=tracker_methods]{predict()}, \code{\link[=tracking_error]{tracking_error()}}, \link[=tracker_summaries]{summary()} and
+\link[=plot.sturdy_tracker]{plot()}. Its \code{index_weights} are the given or inferred ones, its
+\code{cleaned} is a data frame of the returns ignored, and its \code{status} says for each stock whether
+it was a candidate, or why not.
 }
 \description{
 Chooses at most \code{k} stocks, and their weights, to follow an index as closely as possible from the
-last date on. By default the portfolio is long-only and fully invested. It has exactly \code{k} stocks
-unless fewer fit better.
+last date on, and forecasts the tracking error. By default the portfolio is long-only and fully
+invested. \code{\link[=orders]{orders()}} turns it into trades.
 }
 \details{
 The best fit to past returns is a poor guide to the next ones, so the default minimises an
-estimate of the error to come. It infers what the index holds today, allowing for weights that
-drift with prices. It then tracks those holdings under a covariance that favours recent periods
-and is shrunk towards the index, three principal components and a diagonal.
+estimate of the error to come. It tracks what the index holds today. Give \code{index_weights} if you
+know them; otherwise they are inferred from the returns. The covariance favours recent periods,
+and is shrunk towards the index, the principal components that stand out from noise and a
+diagonal.
 
 The choice of stocks is a local search: the weights are optimal for the stocks chosen, but a
-better set may exist. Time grows quickly with \code{k} beyond a few hundred.
+better set may exist. It holds exactly \code{k} stocks unless fewer do better.
 }
 \section{Constraints}{
 
+Weights are shares, so 0.05 is 5\%. If the constraints cannot all hold, the error names the
+conflict.
 \describe{
 \item{\code{min_weight = 0}, \code{max_weight = 1}}{Limits on the weight of a stock that is held: one
 number, one per stock, or a named vector for some stocks. A negative \code{min_weight} allows
@@ -65,15 +85,30 @@ short positions.}
 \item{\code{budget = 1}}{The sum of the weights, or a lower and an upper limit on it. The rest is
 cash that earns nothing.}
 \item{\code{include}, \code{exclude}}{Names of stocks that must, or must not, be held. An included stock
-with no positive \code{min_weight} gets at least a tenth of an equal share, \code{0.1 / k}.}
+with no positive \code{min_weight} gets at least a tenth of an equal share, \code{0.1 / k}. \code{exclude}
+may name stocks that are not in \code{x}.}
 \item{\code{sectors}}{The sector of each stock: a vector in column order, or named by stock.}
 \item{\code{sector_min}, \code{sector_max}}{Limits on a sector's total weight: one number, or a vector
 named by sector.}
-\item{\code{current}}{The weights held now, named by stock.}
-\item{\code{max_turnover}}{A limit on turnover, \code{sum(abs(new - current))}. Purchases and sales both
-count, so replacing the whole portfolio is 2.}
-\item{\code{turnover_penalty = 0}}{A number that is multiplied by turnover and added to the mean
-squared error per period. For daily returns, try \code{1e-7} to \code{1e-5}.}
+\item{\code{limits}}{A list of \link[=tracking_limits]{limits} on stocks, on any groupings and on numeric
+exposures, as they stand or relative to the index.}
+\item{\code{tilt}, \code{error_budget}}{A score for each stock, in any form that \code{\link[=limit_exposure]{limit_exposure()}} takes
+numbers, and an annual tracking error such as 0.03. The portfolio gets the highest score
+found whose expected error is within that budget.}
+}
+}
+
+\section{Trading}{
+
+Given \code{current}, the portfolio changes only where that is worthwhile. A trade must lower the
+expected annual error by more than its \code{trading_cost}, plus a margin for the noise in the
+estimates. Turnover is \code{sum(abs(new - current))}, so replacing the whole portfolio is 2.
+\describe{
+\item{\code{current}}{The weights held now, named by stock. What they sum to short of 1 is cash. A
+holding that is not in \code{x} is sold.}
+\item{\code{max_turnover}}{A limit on turnover.}
+\item{\code{turnover_penalty = NULL}}{A number that replaces the rule above. It is multiplied by
+turnover and added to the mean squared error per period, so 0 ignores the holdings.}
 }
 }
 
@@ -81,43 +116,60 @@ squared error per period. For daily returns, try \code{1e-7} to \code{1e-5}.}
 
 \describe{
 \item{\code{risk = "squared"}}{\code{"downside"} counts only the periods in which the portfolio lags the
-index. It applies to the observed returns, so it acts in full with \code{shrink = FALSE}.}
-\item{\code{shrink = TRUE}}{\code{FALSE} minimises the plain error on the given returns.}
-\item{\code{clean = TRUE}}{Whether estimation ignores wild returns.}
+index. It applies to the observed returns, so it acts in full only with \code{shrink = FALSE}.}
+\item{\code{shrink = TRUE}}{\code{FALSE} minimises the plain error on the given returns, with no margin
+for noise. The forecast is then too low.}
+\item{\code{clean = TRUE}}{Whether to look for splits, bad ticks and real jumps.}
 \item{\code{min_history = 0.5}}{The share of the periods in which a stock needs a return.}
-\item{\code{max_suspension = 20}}{The number of periods without a price after which a holding
-counts as delisted.}
+\item{\code{max_suspension = 20}}{The number of periods without trading after which a holding counts
+as delisted.}
 \item{\code{restarts = NULL}}{How many times \code{"swap"} replaces part of its best portfolio and
-searches again. \code{NULL} means 10, or none for \code{k} above 100. R's random stream is not used.}
+searches again. \code{NULL} means 10, or none for \code{k} above 100 or when it starts from holdings.
+R's random stream is not used.}
 }
 }
 
-\section{Dates, gaps and bad data}{
+\section{Dates}{
 
 Rows are sorted by date. Dates as text must have the ISO form \code{2024-01-31}. If \code{x} and \code{index}
-both have dates, only the shared ones are used. Prefer prices when the calendars differ: a move
-on an unshared date then carries into the next return, whereas an unshared return is left out.
+both have dates or times, only the shared ones are used, and weekly or slower series are matched
+by week, month, quarter or year. Prefer prices when the calendars differ: a move on an unshared
+date then carries into the next return, whereas an unshared return is left out. Series that are
+off by a period are refused, and so is a column of numbers that counts rows or days.
+}
 
-Write \code{NA} where a stock has no price. It can be bought only if it has a value in the last row
-and enough history. A holding earns nothing during a gap, and its next return runs from its last
-price. A holding with no value in the last row cannot be sold and keeps its weight; after
-\code{max_suspension} periods it counts as sold at its last price. A copy of the index, a second copy
-of a stock and a stock that never moves are not bought.
+\section{Gaps and bad data}{
 
-An unadjusted split or a bad tick shows as a wild return: one more than 10 robust standard
-deviations from what the index implies. An index return that far from the median stock is wild
-too. Estimation ignores these, and they are reported. Profit and tracking error always use the
-data as given.
+Write \code{NA} where a stock has no price; codes such as -99 are refused. A stock that ends worthless
+has a last price of 0, or a last return of -1. A holding earns nothing during a gap, and its next
+return runs from its last price. These stocks are not bought, and a message names them:\tabular{lll}{
+   status \tab meaning \tab if it is held \cr
+   not trading \tab No value in the last row \tab Keeps its weight for \code{max_suspension} periods \cr
+   frozen price \tab No move in the last 3 periods \tab The same \cr
+   recent jump \tab A real jump within 10 periods, or one of 25\% within a quarter \tab May be kept \cr
+   pinned price \tab Under a fifth of the typical stock's movement for 10 periods \tab Is sold \cr
+   short history \tab Fewer returns than \code{min_history} \tab Is sold \cr
+   the index itself, duplicate, never moves \tab Near copies of the index count too \tab Is sold \cr
+}
+
+
+A jump is a move of at least 15\% and 10 robust standard deviations from what the index implies.
+It is a bad tick if the next price reverses it. It is an unadjusted split if it has a split's
+ratio, the index does not move with it, and the stock then carries on as before. Estimation
+ignores these two, as it does an index return that far from the median stock, and reports them.
+Any other jump is real, and counts in full. With \code{index_weights}, a stock that has just jumped
+may be bought up to its weight in the index. Profit and past tracking error always use the data
+as given.
 }
 
 \examples{
 prices <- simulate_market(stocks = 40, periods = 300, seed = 1)
 fit <- track_index(prices[1:200, ], "index", k = 8, input = "prices")
 fit
-tracking_error(fit, prices[200:300, ], "index", periods_per_year = 252)
+tracking_error(fit, prices[200:300, ])
 
-track_index(prices, "index", k = 8, input = "prices",
-  max_weight = 0.15, exclude = "S01", sectors = attr(prices, "sectors"), sector_max = 0.3
+track_index(prices, "index", k = 8, input = "prices", index_weights = attr(prices, "weights"),
+  current = weights(fit), trading_cost = 0.001, max_weight = 0.15, exclude = "S01"
 )
 }
 \seealso{

@@ -27,12 +27,13 @@
 \item{newdata}{Returns or prices, in any form that \code{\link[=track_index]{track_index()}} takes. Columns are matched by
 name, and only the stocks held are needed. \code{NULL} gives the periods of the fit.}
 
-\item{input}{\code{"returns"} or \code{"prices"}: what \code{newdata} holds. \code{NULL} means as in the fit.}
+\item{input}{What \code{newdata} holds, as in \code{\link[=track_index]{track_index()}}. \code{NULL} means the same as in the fit.}
 }
 \value{
 \code{weights()} and \code{coef()} give a named vector with a weight for every stock.
-\code{predict()} gives the portfolio's return for each row of \code{newdata}, in the same order and
-named by date. With prices, the oldest row has no return and gets \code{NA}. \code{fitted()} gives the
+\code{predict()} gives the portfolio's simple return for each row of \code{newdata}, in the same order
+and named by date; for a long table, for each date.
+With prices, the oldest row has no return and gets \code{NA}. \code{fitted()} gives the
 returns in the periods of the fit, and \code{residuals()} the index's minus those. For several \code{k},
 all give a matrix with a column for each.
 }

@@ -10,7 +10,7 @@
 \usage{
 \method{summary}{sturdy_tracker}(object, ...)
 
-\method{tidy}{sturdy_tracker}(x, ...)
+\method{tidy}{sturdy_tracker}(x, all = FALSE, ...)
 
 \method{glance}{sturdy_tracker}(x, ...)
 
@@ -21,25 +21,41 @@
 
 \item{...}{Must be empty.}
 
+\item{all}{If \code{TRUE}, the stocks that are not held are listed too.}
+
 \item{newdata, index, input}{The stocks, the index and their units, as in \code{\link[=tracking_error]{tracking_error()}}.}
 }
 \value{
 \itemize{
-\item \code{tidy()}: a row per holding, largest first, with \code{k}, \code{stock}, \code{weight} and any \code{sector}.
-\item \code{glance()}: a row per \code{k}, with the number of \code{stocks} held, the \code{tracking_error}, \code{beta} and
-\code{correlation}, the number of \code{periods} and, given \code{current}, the \code{turnover}.
+\item \code{tidy()}: a row per holding, largest first, with \code{k}, \code{stock}, \code{weight}, the given or inferred
+\code{index_weight}, the \code{contribution} and any \code{sector}.
+\item \code{glance()}: a row per \code{k}, with the number of \code{stocks} held, the \code{expected_tracking_error}, the
+past \code{tracking_error}, \code{beta} and \code{correlation}, the number of \code{periods} and, given \code{current},
+the \code{turnover}.
 \item \code{augment()}: a row per period and \code{k}, with its \code{date}, the return of the \code{index}, the
 portfolio's as \code{.fitted}, and the index's minus the portfolio's as \code{.resid}.
-\item \code{summary()}: a list of \code{statistics} as in \code{glance()}, the \code{holdings} and \code{sectors} of the
-largest \code{k}, the stocks \code{set_aside} and the returns \code{cleaned}.
+\item \code{summary()}: a list of \code{statistics} as in \code{glance()}, the stocks \code{set_aside} and the returns
+\code{cleaned}. For the largest \code{k} it has the \code{holdings}, the stocks \code{not_held}, the \code{sectors} and
+the \code{limits} with the portfolio's value for each.
 }
 }
 \description{
-The errors here are per period, on the periods of the fit. See \code{\link[=tracking_error]{tracking_error()}} for new data.
+Errors are annual if the fit had dates or \code{periods_per_year}, and otherwise per period.
+}
+\details{
+\code{expected_tracking_error} is the forecast for the coming periods, if markets stay about as
+volatile as they were. It allows for what is unknown of the index, and for the luck in choosing
+the stocks that looked best. \code{tracking_error} is measured on the periods of the fit with today's
+weights, and is no guide to later ones.
+
+A stock's \code{contribution} is its weight minus the index's, times the rate at which the expected
+error grows with its weight. A stock that is not held contributes too, and a hedge contributes
+less than zero. The error that comes from not knowing the index is shared out by index weight, so
+the contributions of all stocks, and of all sectors, sum to the expected error.
 }
 \examples{
 prices <- simulate_market(stocks = 30, periods = 200, bad_ticks = 1, seed = 1)
-fit <- track_index(prices, "index", k = 5, input = "prices")
+fit <- track_index(prices, "index", k = 5, input = "prices", sectors = attr(prices, "sectors"))
 summary(fit)
 tidy(fit)
 }

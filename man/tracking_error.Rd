@@ -10,7 +10,7 @@ tracking_error(
   index = NULL,
   input = NULL,
   measure = "sd",
-  periods_per_year = 1
+  periods_per_year = NULL
 )
 }
 \arguments{
@@ -19,13 +19,14 @@ tracking_error(
 \item{x, index}{The stocks and the index, as in \code{\link[=track_index]{track_index()}}. Without \code{x}, the periods of the
 fit are used. \code{index} may be left out if the fit took it from a column.}
 
-\item{input}{\code{"returns"} or \code{"prices"}. \code{NULL} means the same as in the fit.}
+\item{input}{What \code{x} holds, as in \code{\link[=track_index]{track_index()}}. \code{NULL} means the same as in the fit.}
 
 \item{measure}{\code{"sd"} is the standard deviation of the portfolio's return minus the index's.
 \code{"rms"} is its root mean square, and \code{"downside"} the same with gains counted as zero.}
 
-\item{periods_per_year}{A positive number. The default gives the error per period; 252 annualises
-daily data, and 52 weekly data.}
+\item{periods_per_year}{A positive number, such as 1 for the error per period. \code{NULL} gives the
+annual error, from the dates of \code{x} or else as in the fit. If neither tells the length of a
+year, the error is per period.}
 }
 \value{
 A number, where 0.01 is 1\%. For several \code{k}, a vector named by \code{k}.
@@ -38,5 +39,5 @@ seen: the error on the periods of the fit is optimistic. The weights are held fi
 \examples{
 prices <- simulate_market(stocks = 40, periods = 300, seed = 1)
 fit <- track_index(prices[1:200, ], "index", k = c(5, 10, 20), input = "prices")
-tracking_error(fit, prices[200:300, ], periods_per_year = 252)
+tracking_error(fit, prices[200:300, ])
 }

@@ -313,44 +313,78 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
-// native_wild_cells
-SEXP native_wild_cells(SEXP stocks, SEXP index, double threshold, int threads);
-RcppExport SEXP _sturdysvm_native_wild_cells(SEXP stocksSEXP, SEXP indexSEXP, SEXP thresholdSEXP, SEXP threadsSEXP) {
+// native_surprises
+SEXP native_surprises(SEXP stocks, SEXP index, int threads);
+RcppExport SEXP _sturdysvm_native_surprises(SEXP stocksSEXP, SEXP indexSEXP, SEXP threadsSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< SEXP >::type stocks(stocksSEXP);
     Rcpp::traits::input_parameter< SEXP >::type index(indexSEXP);
-    Rcpp::traits::input_parameter< double >::type threshold(thresholdSEXP);
     Rcpp::traits::input_parameter< int >::type threads(threadsSEXP);
-    rcpp_result_gen = Rcpp::wrap(native_wild_cells(stocks, index, threshold, threads));
+    rcpp_result_gen = Rcpp::wrap(native_surprises(stocks, index, threads));
     return rcpp_result_gen;
 END_RCPP
 }
-// native_tracking_risk
-SEXP native_tracking_risk(SEXP stocks, SEXP index, bool shrunk, bool downside, int threads);
-RcppExport SEXP _sturdysvm_native_tracking_risk(SEXP stocksSEXP, SEXP indexSEXP, SEXP shrunkSEXP, SEXP downsideSEXP, SEXP threadsSEXP) {
+// native_index_weights
+SEXP native_index_weights(SEXP stocks, SEXP index, SEXP known, int threads);
+RcppExport SEXP _sturdysvm_native_index_weights(SEXP stocksSEXP, SEXP indexSEXP, SEXP knownSEXP, SEXP threadsSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< SEXP >::type stocks(stocksSEXP);
     Rcpp::traits::input_parameter< SEXP >::type index(indexSEXP);
-    Rcpp::traits::input_parameter< bool >::type shrunk(shrunkSEXP);
-    Rcpp::traits::input_parameter< bool >::type downside(downsideSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type known(knownSEXP);
     Rcpp::traits::input_parameter< int >::type threads(threadsSEXP);
-    rcpp_result_gen = Rcpp::wrap(native_tracking_risk(stocks, index, shrunk, downside, threads));
+    rcpp_result_gen = Rcpp::wrap(native_index_weights(stocks, index, known, threads));
+    return rcpp_result_gen;
+END_RCPP
+}
+// native_risk_model
+SEXP native_risk_model(SEXP stocks, SEXP index, SEXP index_weights, int threads);
+RcppExport SEXP _sturdysvm_native_risk_model(SEXP stocksSEXP, SEXP indexSEXP, SEXP index_weightsSEXP, SEXP threadsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type stocks(stocksSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type index(indexSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type index_weights(index_weightsSEXP);
+    Rcpp::traits::input_parameter< int >::type threads(threadsSEXP);
+    rcpp_result_gen = Rcpp::wrap(native_risk_model(stocks, index, index_weights, threads));
+    return rcpp_result_gen;
+END_RCPP
+}
+// native_sample_risk
+SEXP native_sample_risk(SEXP stocks, SEXP index);
+RcppExport SEXP _sturdysvm_native_sample_risk(SEXP stocksSEXP, SEXP indexSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type stocks(stocksSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type index(indexSEXP);
+    rcpp_result_gen = Rcpp::wrap(native_sample_risk(stocks, index));
     return rcpp_result_gen;
 END_RCPP
 }
 // native_select_stocks
-SEXP native_select_stocks(SEXP risk_fields, SEXP mandate_fields, SEXP chosen, int restarts, int threads);
-RcppExport SEXP _sturdysvm_native_select_stocks(SEXP risk_fieldsSEXP, SEXP mandate_fieldsSEXP, SEXP chosenSEXP, SEXP restartsSEXP, SEXP threadsSEXP) {
+SEXP native_select_stocks(SEXP risk_fields, SEXP mandate_fields, SEXP start, bool may_sell, int restarts, bool closest, int threads);
+RcppExport SEXP _sturdysvm_native_select_stocks(SEXP risk_fieldsSEXP, SEXP mandate_fieldsSEXP, SEXP startSEXP, SEXP may_sellSEXP, SEXP restartsSEXP, SEXP closestSEXP, SEXP threadsSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< SEXP >::type risk_fields(risk_fieldsSEXP);
     Rcpp::traits::input_parameter< SEXP >::type mandate_fields(mandate_fieldsSEXP);
-    Rcpp::traits::input_parameter< SEXP >::type chosen(chosenSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type start(startSEXP);
+    Rcpp::traits::input_parameter< bool >::type may_sell(may_sellSEXP);
     Rcpp::traits::input_parameter< int >::type restarts(restartsSEXP);
+    Rcpp::traits::input_parameter< bool >::type closest(closestSEXP);
     Rcpp::traits::input_parameter< int >::type threads(threadsSEXP);
-    rcpp_result_gen = Rcpp::wrap(native_select_stocks(risk_fields, mandate_fields, chosen, restarts, threads));
+    rcpp_result_gen = Rcpp::wrap(native_select_stocks(risk_fields, mandate_fields, start, may_sell, restarts, closest, threads));
+    return rcpp_result_gen;
+END_RCPP
+}
+// native_round_to_lots
+SEXP native_round_to_lots(SEXP problem_fields);
+RcppExport SEXP _sturdysvm_native_round_to_lots(SEXP problem_fieldsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type problem_fields(problem_fieldsSEXP);
+    rcpp_result_gen = Rcpp::wrap(native_round_to_lots(problem_fields));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -411,9 +445,12 @@ static const R_CallMethodDef CallEntries[] = {
     {"_sturdysvm_native_instruction_sets", (DL_FUNC) &_sturdysvm_native_instruction_sets, 0},
     {"_sturdysvm_native_use_instruction_set", (DL_FUNC) &_sturdysvm_native_use_instruction_set, 1},
     {"_sturdysvm_native_wild_index_periods", (DL_FUNC) &_sturdysvm_native_wild_index_periods, 4},
-    {"_sturdysvm_native_wild_cells", (DL_FUNC) &_sturdysvm_native_wild_cells, 4},
-    {"_sturdysvm_native_tracking_risk", (DL_FUNC) &_sturdysvm_native_tracking_risk, 5},
-    {"_sturdysvm_native_select_stocks", (DL_FUNC) &_sturdysvm_native_select_stocks, 5},
+    {"_sturdysvm_native_surprises", (DL_FUNC) &_sturdysvm_native_surprises, 3},
+    {"_sturdysvm_native_index_weights", (DL_FUNC) &_sturdysvm_native_index_weights, 4},
+    {"_sturdysvm_native_risk_model", (DL_FUNC) &_sturdysvm_native_risk_model, 4},
+    {"_sturdysvm_native_sample_risk", (DL_FUNC) &_sturdysvm_native_sample_risk, 2},
+    {"_sturdysvm_native_select_stocks", (DL_FUNC) &_sturdysvm_native_select_stocks, 7},
+    {"_sturdysvm_native_round_to_lots", (DL_FUNC) &_sturdysvm_native_round_to_lots, 1},
     {"_sturdysvm_native_twin_path", (DL_FUNC) &_sturdysvm_native_twin_path, 7},
     {"_sturdysvm_native_kernel_columns", (DL_FUNC) &_sturdysvm_native_kernel_columns, 5},
     {NULL, NULL, 0}

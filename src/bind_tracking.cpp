@@ -1,6 +1,7 @@
 #include "bridge.h"
-#include "core/tracking/risk.h"
-#include "core/tracking/search.h"
+#include "core/tracking/lots.h"
+#include "core/tracking/risk_model.h"
+#include "core/tracking/selection.h"
 
 namespace {
 
@@ -32,10 +33,23 @@ Rcpp::NumericVector write_vector(const tracking::Vector& values) {
   return {values.data(), values.data() + values.size()};
 }
 
+Rcpp::NumericMatrix write_matrix(const tracking::Matrix& values) {
+  return {static_cast<int>(values.rows()), static_cast<int>(values.cols()), values.data()};
+}
+
+// `downside` is the number of periods in which only a shortfall counts.
 tracking::Risk read_risk(const Rcpp::List& risk) {
-  return {read_matrix(risk["scenarios"]), read_vector(risk["target"]),
-          Rf_asInteger(risk["one_sided"]), read_vector(risk["specific"]),
-          read_vector(risk["anchor"])};
+  return tracking::downside_of({read_matrix(risk["scenarios"]), read_vector(risk["target"]), 0,
+                                read_vector(risk["specific"]), read_vector(risk["anchor"])},
+                               Rf_asInteger(risk["downside"]));
+}
+
+Rcpp::List write_risk(const tracking::Risk& risk, double unavoidable) {
+  return Rcpp::List::create(Rcpp::Named("scenarios") = write_matrix(risk.scenarios),
+                            Rcpp::Named("target") = write_vector(risk.target),
+                            Rcpp::Named("specific") = write_vector(risk.specific),
+                            Rcpp::Named("anchor") = write_vector(risk.anchor),
+                            Rcpp::Named("unavoidable") = unavoidable);
 }
 
 tracking::Mandate read_mandate(const Rcpp::List& fields) {
@@ -45,15 +59,14 @@ tracking::Mandate read_mandate(const Rcpp::List& fields) {
   mandate.lower = read_vector(fields["lower"]);
   mandate.upper = read_vector(fields["upper"]);
   mandate.required = read_positions(fields["required"]);
-  mandate.sector = read_positions(fields["sector"]);
-  mandate.sector_lower = read_vector(fields["sector_lower"]);
-  mandate.sector_upper = read_vector(fields["sector_upper"]);
+  mandate.set_limits({read_matrix(fields["rows"]), read_vector(fields["row_lower"]),
+                      read_vector(fields["row_upper"])});
   mandate.budget_lower = budget[0];
   mandate.budget_upper = budget[1];
   mandate.current = read_vector(fields["current"]);
   mandate.max_turnover = Rf_asReal(fields["max_turnover"]);
   // A risk's value is half of the mean squared error, against which R states the penalty.
-  mandate.turnover_penalty = Rf_asReal(fields["turnover_penalty"]) / 2;
+  mandate.trade_prices = read_vector(fields["penalty"]) / 2;
   return mandate;
 }
 
@@ -66,41 +79,66 @@ SEXP native_wild_index_periods(SEXP stocks, SEXP index, double threshold, int th
 }
 
 // [[Rcpp::export(rng = false)]]
-SEXP native_wild_cells(SEXP stocks, SEXP index, double threshold, int threads) {
-  return write_positions(tracking::wild_cells({read_matrix(stocks), read_vector(index)}, threshold,
-                                              r_runtime(threads)));
+SEXP native_surprises(SEXP stocks, SEXP index, int threads) {
+  const tracking::Surprises found =
+      tracking::surprises({read_matrix(stocks), read_vector(index)}, r_runtime(threads));
+  return Rcpp::List::create(Rcpp::Named("residuals") = write_matrix(found.residuals),
+                            Rcpp::Named("scales") = write_vector(found.scales));
 }
 
+// `known` is NULL, or a weight per stock.
 // [[Rcpp::export(rng = false)]]
-SEXP native_tracking_risk(SEXP stocks, SEXP index, bool shrunk, bool downside, int threads) {
+SEXP native_index_weights(SEXP stocks, SEXP index, SEXP known, int threads) {
   const tracking::Market market{read_matrix(stocks), read_vector(index)};
-  const tracking::Risk risk = shrunk ? tracking::shrunk_risk(market, downside, r_runtime(threads))
-                                     : tracking::sample_risk(market, downside);
-  const Rcpp::NumericMatrix scenarios(static_cast<int>(risk.scenarios.rows()),
-                                      static_cast<int>(risk.scenarios.cols()),
-                                      risk.scenarios.data());
-  return Rcpp::List::create(Rcpp::Named("scenarios") = scenarios,
-                            Rcpp::Named("target") = write_vector(risk.target),
-                            Rcpp::Named("one_sided") = static_cast<int>(risk.one_sided),
-                            Rcpp::Named("specific") = write_vector(risk.specific),
-                            Rcpp::Named("anchor") = write_vector(risk.anchor));
+  const tracking::IndexWeights found =
+      Rf_isNull(known) != FALSE ? tracking::infer_index_weights(market, r_runtime(threads))
+                                : tracking::known_index_weights(market, read_vector(known));
+  return Rcpp::List::create(Rcpp::Named("weights") = write_vector(found.weights),
+                            Rcpp::Named("unexplained") = write_vector(found.unexplained),
+                            Rcpp::Named("noise") = found.noise);
 }
 
-// Returns a weight per stock, or NULL when no portfolio satisfies the mandate. `chosen` is NULL, or
-// the stocks to refit.
 // [[Rcpp::export(rng = false)]]
-SEXP native_select_stocks(SEXP risk_fields, SEXP mandate_fields, SEXP chosen, int restarts,
-                          int threads) {
-  const tracking::Risk risk = read_risk(risk_fields);
+SEXP native_risk_model(SEXP stocks, SEXP index, SEXP index_weights, int threads) {
+  const Rcpp::List fields(index_weights);
+  const tracking::RiskModel model =
+      tracking::risk_model({read_matrix(stocks), read_vector(index)},
+                           {read_vector(fields["weights"]), read_vector(fields["unexplained"]),
+                            Rf_asReal(fields["noise"])},
+                           r_runtime(threads));
+  return write_risk(model.risk, model.unavoidable);
+}
+
+// [[Rcpp::export(rng = false)]]
+SEXP native_sample_risk(SEXP stocks, SEXP index) {
+  return write_risk(tracking::sample_risk({read_matrix(stocks), read_vector(index)}), 0);
+}
+
+// Returns a weight per stock, or NULL when no portfolio was found. With `closest`, the portfolio
+// may miss the linear limits.
+// [[Rcpp::export(rng = false)]]
+SEXP native_select_stocks(SEXP risk_fields, SEXP mandate_fields, SEXP start, bool may_sell,
+                          int restarts, bool closest, int threads) {
   const tracking::Mandate mandate = read_mandate(mandate_fields);
   const tracking::Portfolio portfolio =
-      Rf_isNull(chosen) != FALSE
-          ? tracking::select_by_swaps(risk, mandate, restarts, r_runtime(threads))
-          : tracking::refit_selection(read_positions(chosen), risk, mandate, r_runtime(threads));
+      (closest ? tracking::closest_portfolio : tracking::select_portfolio)(
+          read_risk(risk_fields), mandate, {read_positions(start), may_sell, restarts},
+          r_runtime(threads));
   if (!portfolio.feasible()) return R_NilValue;
   Rcpp::NumericVector weights(mandate.stock_count());
   for (Index i = 0; i < portfolio.weights.size(); ++i) {
     weights[portfolio.stocks[i]] = portfolio.weights[i];
   }
   return weights;
+}
+
+// [[Rcpp::export(rng = false)]]
+SEXP native_round_to_lots(SEXP problem_fields) {
+  const Rcpp::List fields(problem_fields);
+  return write_vector(
+      tracking::round_to_lots({read_matrix(fields["covariance"]), read_vector(fields["lot_values"]),
+                               read_vector(fields["costs"]), read_vector(fields["wanted"]),
+                               read_vector(fields["lowest"]), read_vector(fields["highest"]),
+                               read_vector(fields["least_size"]), Rf_asReal(fields["cash"])},
+                              r_runtime(1)));
 }

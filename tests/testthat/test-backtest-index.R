@@ -20,7 +20,7 @@ test_that("a backtest matches a worked calculation", {
   expect_equal(table$date, 11:14)
   expect_equal(table$portfolio, returns)
   expect_equal(table$turnover, c(1, 0, 0.21 / 1.11, 0))
-  expect_equal(as.list(glance(test)), list(
+  expect_equal(as.list(glance(test)[-2]), list(
     tracking_error = 2 * sd(returns - index[11:14]),
     tracking_difference = value[4] - 1.01 * 1.1 * 0.88 * 1.04,
     portfolio_return = value[4] - 1, index_return = 1.01 * 1.1 * 0.88 * 1.04 - 1,
@@ -28,7 +28,7 @@ test_that("a backtest matches a worked calculation", {
     turnover = 0.21 / 1.11, cost = 0.01 + 0.0021 / 1.11,
     max_drawdown = 1 - value[3] / value[2], index_drawdown = 0.12, periods = 4, rebalances = 2
   ))
-  expect_equal(tracking_error(test), sd(returns - index[11:14]))
+  expect_equal(tracking_error(test), 2 * sd(returns - index[11:14]))
   expect_refusal(tracking_error(test, x, index), "argument", "no new")
   expect_equal(predict(test), returns)
   expect_equal(predict(test, c(S01 = 0.089, S02 = 0)), 0.045)
@@ -36,19 +36,25 @@ test_that("a backtest matches a worked calculation", {
 
 test_that("each rebalance is track_index() on its window", {
   on_rows <- function(rows, ...) tracked_weights(prices[rows, ], "index", 5, "prices", ...)
-  rolling <- weights(run())
+  rolling <- weights(run(turnover_penalty = 0))
   expect_equal(rownames(rolling), format(prices$date[seq(61, 199, 30)]))
   expect_equal(rolling[2, ], on_rows(31:91))
-  expect_equal(weights(run(expanding = TRUE))[2, ], on_rows(1:91, min_history = 1 / 3))
+  expect_equal(
+    weights(run(expanding = TRUE, turnover_penalty = 0))[2, ], on_rows(1:91, min_history = 1 / 3)
+  )
+  drifted <- rolling[1, ] * unlist(prices[91, -(1:2)] / prices[61, -(1:2)])
+  drifted <- drifted[rolling[1, ] > 0] / sum(drifted, na.rm = TRUE)
+  expect_equal(weights(run())[2, ], on_rows(31:91, current = drifted))
   lagged <- run(lag = 2)
-  expect_equal(weights(lagged)[1, ], rolling[1, ])
+  expect_equal(weights(lagged)[1, ] > 0, rolling[1, ] > 0)
   expect_equal(as.data.frame(lagged)$date[1], prices$date[64])
 })
 
 test_that("changing data after a date changes nothing up to it", {
   set.seed(1)
   settings <- list(
-    list(), list(lag = 3, expanding = TRUE), list(rebalance = "month", turnover_penalty = 1e-6)
+    list(), list(lag = 3, expanding = TRUE), list(rebalance = "month", turnover_penalty = 1e-6),
+    list(lag = 1, max_suspension = 5, delisting_return = -0.3, max_turnover = 0.1)
   )
   for (last in c(91, 107, 150)) {
     changed <- prices
@@ -78,15 +84,13 @@ test_that("calendar rebalancing trades on the last date of each period", {
 
 test_that("the turnover limit applies to the drifted weights", {
   complete <- simulate_market(15, 200, seed = 4)
-  expect_gt(max(run(complete)$rebalances$turnover[-1]), 0.2)
-  limited <- run(complete, max_turnover = 0.1)$rebalances$turnover
+  expect_gt(max(run(complete, turnover_penalty = 0)$rebalances$turnover[-1]), 0.2)
+  limited <- run(complete, max_turnover = 0.04, turnover_penalty = 0)$rebalances$turnover
   expect_equal(limited[1], 1)
-  expect_equal(max(limited[-1]), 0.1, tolerance = 1e-8)
+  expect_equal(max(limited[-1]), 0.04, tolerance = 1e-8)
   from_current <- run(complete, max_turnover = 0.1, current = c(S01 = 1))
   expect_equal(weights(from_current)[[1, "S01"]], 0.95)
-  expect_refusal(
-    run(complete, max_turnover = 0, max_weight = 0.2), "infeasible", "2020-05-11.*max_turnover"
-  )
+  expect_refusal(run(complete, max_weight = 0.1), "infeasible", "2020-03-30.*max_weight")
 })
 
 test_that("a stock with no price is neither bought nor sold", {
@@ -105,8 +109,8 @@ test_that("a stock with no price is neither bought nor sold", {
   halted <- complete
   halted[c(62, 122), top] <- NA
   lagged <- weights(run(halted, lag = 1, include = top))
-  expect_equal(lagged[1, ], replace(first, top, 0))
-  expect_lte(sum(lagged[3, ]), 1 + 1e-12)
+  expect_equal(unname(lagged[1:3, top] > 0), c(FALSE, TRUE, TRUE))
+  expect_equal(unname(rowSums(lagged)), rep(1, 5))
 })
 
 test_that("only members of the universe are held", {
@@ -124,7 +128,11 @@ test_that("only members of the universe are held", {
 
 test_that("the length of a year follows from the dates", {
   every <- function(days) run(transform(prices, date = date[1] + days * 1:200))$periods_per_year
-  expect_equal(c(run()$periods_per_year, every(1), every(7), every(30)), c(252, 365, 52, 12))
+  expect_equal(c(every(1), every(7), every(30)), 365.25 / c(1, 7, 30))
+  gappy <- prices[-seq(100, 180, 2), ]
+  years <- as.double(prices$date[200] - prices$date[61]) / 365.25
+  growth <- prices$index[200] / prices$index[61]
+  expect_equal(glance(run(gappy))$index_return, growth^(1 / years) - 1)
   expect_message(
     expect_message(backtest_index(prices[-1], "index", 5, 150, 50, "prices"), "assume 252"),
     "no trading"
@@ -148,7 +156,8 @@ test_that("impossible backtests are refused", {
   expect_refusal(run(trading_cost = 10), "argument", "trading_cost")
   expect_refusal(run(cost = 0.001), "argument", "trading_cost")
   market <- market_returns()
-  market$x[100, ] <- -1.5
+  market$x[100, ] <- -1
+  market$x[101:120, ] <- 0
   expect_refusal(quiet_backtest(market$x, market$index, 5, 60, 30), "data", "all its value at 100")
 })
 

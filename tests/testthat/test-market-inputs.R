@@ -74,8 +74,6 @@ test_that("unclear dates are refused", {
   expect_refusal(with_dates(replace(prices$date, 3, NA)), "dates", "Row 3")
   expect_refusal(from_prices(prices[c(1:100, 2), ]), "dates", "2020-01-07 more than once")
   expect_refusal(from_prices(cbind(prices, settled = prices$date)), "dates", "several date")
-  long <- data.frame(date = prices$date, ticker = rep(c("A", "B"), each = 100), index = 1)
-  expect_refusal(from_prices(long), "dates", "long table")
 })
 
 test_that("wrong units are refused", {

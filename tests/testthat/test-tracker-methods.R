@@ -30,10 +30,15 @@ test_that("a holding earns nothing in a gap, and its whole move after it", {
 test_that("tracking_error follows its definitions", {
   gaps <- (expected - market$index)[70:99]
   later <- prices[70:100, ]
-  expect_equal(tracking_error(fit, later), sd(gaps))
+  year <- 365.25 * 29 / as.double(prices$date[100] - prices$date[71])
+  expect_equal(tracking_error(fit, later), sqrt(year) * sd(gaps))
+  expect_equal(tracking_error(fit, later[-1]), sqrt(fit$periods_per_year) * sd(gaps))
+  undated <- track_index(prices[1:70, -1], "index", 4, "prices")
+  expect_equal(tracking_error(undated, later[-1]), sd(gaps))
   expect_equal(tracking_error(fit, later[-2], later$index, periods_per_year = 4), 2 * sd(gaps))
-  expect_equal(tracking_error(fit, later, measure = "rms"), sqrt(mean(gaps^2)))
-  expect_equal(tracking_error(fit, later, measure = "downside"), sqrt(sum(gaps[gaps < 0]^2) / 30))
+  per_period <- function(measure) tracking_error(fit, later, NULL, NULL, measure, 1)
+  expect_equal(per_period("rms"), sqrt(mean(gaps^2)))
+  expect_equal(per_period("downside"), sqrt(sum(gaps[gaps < 0]^2) / 30))
   expect_refusal(tracking_error(fit, later[1:2, ]), "data", "at least 2")
   expect_refusal(tracking_error(weights(fit)), "argument", "track_index")
   expect_refusal(tracking_error(fit, index = "index"), "argument", "needs `x`")
@@ -56,7 +61,7 @@ test_that("summaries agree with the weights and the returns", {
   expect_equal(glance(several)$turnover, unname(2 * (1 - weights(several)["S02", ])))
   expect_equal(nrow(augment(several)), 2 * 99)
   expect_output(print(several), "2, 3 of 16 stocks")
-  expect_output(print(summary(several)), "flat \\(never moves\\).*2 wild returns")
+  expect_output(print(summary(several)), "flat \\(never moves\\).*2 returns that look")
 })
 
 test_that("plots span the values that they draw", {
@@ -69,11 +74,23 @@ test_that("plots span the values that they draw", {
   expect_equal(y_range(fit, newdata = prices), growth)
   expect_equal(y_range(fit, "weights")[2], 100 * max(weights(fit)))
   several <- track_index(prices[1:70, ], "index", 2:4, "prices")
-  errors <- c(tracking_error(several), tracking_error(several, prices))
+  errors <- c(
+    glance(several)$expected_tracking_error,
+    tracking_error(several, prices, periods_per_year = several$periods_per_year)
+  )
   expect_equal(y_range(several, newdata = prices), c(0, 100 * max(errors)))
 
   test <- backtest_index(prices, "index", 4, 50, 20, "prices")
   expect_equal(y_range(test, ylim = c(0, 2)), c(0, 2))
-  expect_equal(y_range(test, "error", span = 49)[2], 100 * glance(test)$tracking_error)
+  expect_equal(
+    y_range(test, "error", span = 49)[2],
+    100 * max(glance(test)$tracking_error, test$rebalances$expected_tracking_error[3])
+  )
+  table <- as.data.frame(test)
+  lead <- cumprod(1 + table$portfolio) / cumprod(1 + table$index) - 1
+  expect_equal(y_range(test, "active"), 100 * range(0, lead))
+  expect_equal(y_range(test, "turnover")[2], max(100 * test$rebalances$turnover[-1], 1))
+  falls <- unlist(glance(test)[c("max_drawdown", "index_drawdown")])
+  expect_equal(y_range(test, "drawdown")[1], -100 * max(falls))
   expect_equal(diff(y_range(test, "holdings")), length(unique(tidy(test)$stock)))
 })

@@ -3,10 +3,10 @@
 
 #include <Eigen/Core>
 
+#include "core/algebra/tiled.h"
 #include "core/runtime.h"
 
-// Products and factorisations. The large ones go panel by panel through the vector loops, which
-// also makes them interruptible.
+// The shared tiled algebra, for matrices that are held column by column.
 namespace sturdy::tracking {
 
 using Matrix = Eigen::MatrixXd;
@@ -18,35 +18,36 @@ Vector times(const Matrix& a, const Vector& v);
 // a'v
 Vector transpose_times(const Matrix& a, const Vector& v);
 
-// The lower triangle of a a'.
-Matrix outer_gram(const Matrix& a, const Runtime& runtime);
+Tiled to_tiled(const Matrix& a);
+Matrix to_matrix(const Tiled& a);
 
-// The factorisation L L' of a positive definite matrix, of which the lower triangle is read.
-class Cholesky {
- public:
-  Cholesky() = default;
-  Cholesky(Matrix a, const Runtime& runtime);
+// a'a, with both triangles.
+Tiled gram(const Tiled& a, const Runtime& runtime);
 
-  Vector solve(Vector v) const;
-  // The upper triangular J for which J J' is the inverse.
-  Matrix inverse_root(const Runtime& runtime) const;
+// The upper triangular J for which J J' is the inverse of `a`, of which the lower triangle is read.
+// Throws unless `a` is positive definite.
+Tiled inverse_root(Tiled a, const Runtime& runtime);
 
- private:
-  void solve_lower(Vector& v, Index first_nonzero) const;
-
-  Matrix lower_;
+// Independent normal beliefs about some unknowns.
+struct Beliefs {
+  Vector means;
+  Vector variances;
 };
 
-// Ridge regressions on one design: the b that minimises
-//   sum_t weights_t (data_t - design_t b)^2 + sum_j b_j^2 / variances_j.
-// It factorises a matrix of the rows or of the columns, whichever are fewer.
+// Bayesian regressions on one design. It factorises a matrix of the rows or of the columns,
+// whichever are fewer.
 class Ridge {
  public:
   Ridge(const Matrix& design, const Runtime& runtime);
 
-  // Weights lie in (0, 1]. It is quickest when most are 1.
-  void factorise(const Vector& weights, const Vector& variances);
+  // Row t has noise of variance noise / weights_t. Weights lie in (0, 1], and it is quickest when
+  // most are 1.
+  void factorise(const Vector& weights, double noise, const Vector& prior_variances);
+  // The posterior means for prior means of zero.
   Vector solve(const Vector& data) const;
+  Vector posterior_variances() const;
+  // For each row, 1 minus its leverage: its residual over that of a fit without it.
+  Vector residual_shares() const;
   Vector residuals(const Vector& data) const { return data - times(design_, solve(data)); }
 
  private:
@@ -54,10 +55,11 @@ class Ridge {
 
   const Matrix& design_;
   const Runtime& runtime_;
-  Matrix gram_;
-  Vector weights_;
+  Tiled tiles_;
+  Tiled products_;  // The transpose of a wide design, and the Gram matrix of a tall one.
+  Vector precisions_;
   Vector variances_;
-  Cholesky cholesky_;
+  Tiled root_;
 };
 
 }  // namespace sturdy::tracking

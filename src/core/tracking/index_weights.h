@@ -8,16 +8,18 @@ namespace sturdy::tracking {
 struct IndexWeights {
   Vector weights;      // After the last period.
   Vector unexplained;  // The part of each index return that the stocks do not account for.
+  double noise;        // The mean square to expect of that part in periods not yet seen.
 };
 
-// Infers what the index holds now. An index of fixed share counts held stock j in period t at
-// weight b_j times its price then over its price now, both relative to the index, so the index's
-// returns are linear in today's weights b. They minimise
-//   sum_t recency_t huber(residual_t) / noise + shape * sum_j (b_j / prior_j - log b_j),
-// whose second term keeps every weight positive, and lets a few be large. Fixed weights replace
-// fixed share counts when they explain the returns better.
-IndexWeights infer_index_weights(const Vector& index, const MarketModel& model,
-                                 const Runtime& runtime);
+// An index of fixed share counts held stock j in period t at weight b_j times its price then over
+// its price now, both relative to the index. So its returns are linear in today's weights b.
+
+// The posterior of b under a WeightPrior and noise with heavy tails, by expectation propagation.
+// Fixed weights replace fixed share counts when they explain the returns better.
+IndexWeights infer_index_weights(const Market& market, const Runtime& runtime);
+
+// What known weights sum to short of 1 is in stocks that the market lacks.
+IndexWeights known_index_weights(const Market& market, const Vector& weights);
 
 }  // namespace sturdy::tracking
 

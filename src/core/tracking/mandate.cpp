@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 namespace sturdy::tracking {
 namespace {
@@ -16,6 +17,49 @@ double nearest_in(double value, double lower, double upper) {
 
 }  // namespace
 
+LinearLimits LinearLimits::rows(const Indices& wanted) const {
+  const Index size = size_of(wanted);
+  LinearLimits kept{Matrix(size, coefficients.cols()), Vector(size), Vector(size)};
+  for (Index r = 0; r < size; ++r) {
+    kept.coefficients.row(r) = coefficients.row(wanted[r]);
+    kept.lower[r] = lower[wanted[r]];
+    kept.upper[r] = upper[wanted[r]];
+  }
+  return kept;
+}
+
+Sectors::Sectors(const LinearLimits& limits) : of_stock(limits.coefficients.cols(), -1) {
+  for (Index r = 0; r < limits.count(); ++r) {
+    const Vector row = limits.coefficients.row(r);
+    bool is_sector = true;
+    for (Index j = 0; j < row.size(); ++j) {
+      is_sector = is_sector && (row[j] == 0 || (row[j] == 1 && of_stock[j] < 0));
+    }
+    (is_sector ? rows : other_rows).push_back(r);
+    if (!is_sector) continue;
+    for (Index j = 0; j < row.size(); ++j) {
+      if (row[j] == 1) of_stock[j] = size_of(lower);
+    }
+    lower.push_back(limits.lower[r]);
+    upper.push_back(limits.upper[r]);
+  }
+  std::replace(of_stock.begin(), of_stock.end(), Index{-1}, size_of(lower));
+  lower.push_back(-kInfinity);
+  upper.push_back(kInfinity);
+}
+
+void Mandate::set_limits(LinearLimits limits) {
+  for (Index r = 0; r < limits.count(); ++r) {
+    const double largest = limits.coefficients.row(r).cwiseAbs().maxCoeff();
+    if (largest == 0) continue;
+    limits.coefficients.row(r) /= largest;
+    limits.lower[r] /= largest;
+    limits.upper[r] /= largest;
+  }
+  limits_ = std::move(limits);
+  sectors_ = Sectors(limits_);
+}
+
 bool Mandate::is_required(Index stock) const {
   return std::find(required.begin(), required.end(), stock) != required.end();
 }
@@ -28,9 +72,9 @@ Indices after_move(Indices stocks, Move move) {
 
 Feasibility::Feasibility(const Mandate& mandate, const Indices& stocks)
     : mandate_(mandate),
-      sectors_(mandate.sector_lower.size()),
+      sectors_(mandate.sectors().lower.size()),
       turnover_of_selling_all_(mandate.current.lpNorm<1>()) {
-  for (const Index stock : stocks) count(stock, 1, sectors_[mandate.sector[stock]]);
+  for (const Index stock : stocks) count(stock, 1, sectors_[mandate.sectors().of_stock[stock]]);
 }
 
 void Feasibility::count(Index stock, double sign, Totals& totals) const {
@@ -45,14 +89,15 @@ void Feasibility::count(Index stock, double sign, Totals& totals) const {
 // Moving each stock, then each sector, then the whole to its nearest allowed weight trades least,
 // since no later stage can undo an earlier one.
 double Feasibility::violation(Move move) const {
+  const Sectors& limits = mandate_.sectors();
   Totals whole;
   double gap = 0;
   for (Index s = 0; s < size_of(sectors_); ++s) {
     Totals sector = sectors_[s];
-    if (move.sell != kNoStock && mandate_.sector[move.sell] == s) count(move.sell, -1, sector);
-    if (move.buy != kNoStock && mandate_.sector[move.buy] == s) count(move.buy, 1, sector);
-    const double lower = std::max(sector.lower, mandate_.sector_lower[s]);
-    const double upper = std::min(sector.upper, mandate_.sector_upper[s]);
+    if (move.sell != kNoStock && limits.of_stock[move.sell] == s) count(move.sell, -1, sector);
+    if (move.buy != kNoStock && limits.of_stock[move.buy] == s) count(move.buy, 1, sector);
+    const double lower = std::max(sector.lower, limits.lower[s]);
+    const double upper = std::min(sector.upper, limits.upper[s]);
     const double nearest = nearest_in(sector.nearest, lower, upper);
     gap += std::max(lower - upper, 0.0);
     whole.lower += lower;

@@ -8,24 +8,53 @@
 
 namespace sturdy::tracking {
 
+// lower <= coefficients * weights <= upper. Every limit on more than one stock is such a row.
+struct LinearLimits {
+  Matrix coefficients;
+  Vector lower;
+  Vector upper;
+
+  Index count() const { return lower.size(); }
+  LinearLimits rows(const Indices& wanted) const;
+};
+
+// The rows that each sum a set of stocks, none of which is in an earlier such row. The stocks that
+// are left form a last sector with no limits.
+struct Sectors {
+  Sectors() = default;
+  explicit Sectors(const LinearLimits& limits);
+
+  Indices of_stock;
+  Doubles lower;
+  Doubles upper;
+  Indices rows;
+  Indices other_rows;
+};
+
 // What a portfolio must satisfy.
 struct Mandate {
   Index max_stocks;
   Vector lower;  // The limits on a stock's weight apply only when it is held.
   Vector upper;
   Indices required;
-  Indices sector;  // Every stock is in exactly one.
-  Vector sector_lower;
-  Vector sector_upper;
   double budget_lower;  // Limits on the sum of the weights.
   double budget_upper;
   Vector current;
   double max_turnover;  // Turnover is the sum of abs(weight - current).
-  double turnover_penalty;
+  Vector trade_prices;  // What a unit of each stock's turnover adds to the objective.
 
   Index stock_count() const { return lower.size(); }
-  bool counts_turnover() const { return max_turnover < kInfinity || turnover_penalty > 0; }
+  bool counts_turnover() const { return max_turnover < kInfinity || trade_prices.maxCoeff() > 0; }
   bool is_required(Index stock) const;
+
+  // Scales each row to a largest coefficient of 1, so that one tolerance suits all.
+  void set_limits(LinearLimits limits);
+  const LinearLimits& limits() const { return limits_; }
+  const Sectors& sectors() const { return sectors_; }
+
+ private:
+  LinearLimits limits_;
+  Sectors sectors_;
 };
 
 // Sells one stock and buys another. Either may be kNoStock.
@@ -36,7 +65,8 @@ struct Move {
 };
 Indices after_move(Indices stocks, Move move);
 
-// Tells in closed form whether any weights on a set of stocks satisfy the mandate.
+// Tells in closed form whether any weights on a set of stocks satisfy the mandate, apart from the
+// rows that are not sectors.
 class Feasibility {
  public:
   Feasibility(const Mandate& mandate, const Indices& stocks);

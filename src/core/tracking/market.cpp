@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include "core/data/statistics.h"
 
@@ -11,6 +12,8 @@ namespace {
 constexpr double kWorkPerMedianValue = 30;
 // With fewer stocks, their median says nothing about the market.
 constexpr Index kStocksForConsensus = 5;
+// With fewer returns, a beta of 1 is the better guess.
+constexpr Index kPeriodsForRegression = 8;
 
 // Least squares on the periods in which the stock stays near the index.
 double robust_beta(const Vector& stock, const Vector& index) {
@@ -57,7 +60,7 @@ Indices wild_index_periods(const Market& market, double threshold, const Runtime
   return wild;
 }
 
-Indices wild_cells(const Market& market, double threshold, const Runtime& runtime) {
+Surprises surprises(const Market& market, const Runtime& runtime) {
   Matrix residuals = market.stocks;
   Vector scales(residuals.cols());
   const double work = 2 * kWorkPerMedianValue * static_cast<double>(residuals.size());
@@ -67,15 +70,7 @@ Indices wild_cells(const Market& market, double threshold, const Runtime& runtim
   });
   // A stock that seldom trades has almost no spread, yet its moves are real.
   const double least_scale = std::max(median(scales) / 2, robust_scale(market.index) / 4);
-
-  Indices wild;
-  for (Index j = 0; least_scale > 0 && j < residuals.cols(); ++j) {
-    const double limit = threshold * std::max(scales[j], least_scale);
-    for (Index t = 0; t < residuals.rows(); ++t) {
-      if (std::abs(residuals(t, j)) > limit) wild.push_back(j * residuals.rows() + t);
-    }
-  }
-  return wild;
+  return {std::move(residuals), scales.cwiseMax(least_scale)};
 }
 
 MarketModel::MarketModel(const Market& market, const Vector& period_weights)
@@ -87,15 +82,19 @@ MarketModel::MarketModel(const Market& market, const Vector& period_weights)
       if (std::isnan(residuals(t, j))) residuals(t, j) = seen[t] = 0;
     }
     const Vector weighted_index = seen.cwiseProduct(market.index);
-    const double square = weighted_index.dot(market.index);
+    const bool enough = (seen.array() > 0).count() >= kPeriodsForRegression;
+    const double square = enough ? weighted_index.dot(market.index) : 0;
     betas[j] = square > 0 ? weighted_index.dot(residuals.col(j)) / square : 1;
     for (Index t = 0; t < seen.size(); ++t) {
       if (seen[t] > 0) residuals(t, j) -= betas[j] * market.index[t];
     }
     spreads[j] =
-        square > 0 ? std::sqrt(seen.dot(residuals.col(j).cwiseAbs2()) / seen.sum()) : index_spread;
+        square > 0 ? std::sqrt(seen.dot(residuals.col(j).cwiseAbs2()) / seen.sum()) : std::nan("");
   }
-  spreads = spreads.cwiseMax(1e-6 * index_spread);
+  const double typical = median(spreads);
+  for (Index j = 0; j < spreads.size(); ++j) {
+    spreads[j] = std::max(std::isnan(spreads[j]) ? typical : spreads[j], 1e-6 * index_spread);
+  }
 }
 
 Matrix MarketModel::filled(const Vector& index) const {

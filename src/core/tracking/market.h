@@ -20,11 +20,15 @@ double robust_scale(const Vector& values);
 // The periods whose index return is more than `threshold` robust deviations from the median stock.
 Indices wild_index_periods(const Market& market, double threshold, const Runtime& runtime);
 
-// The positions, counted down the columns, of returns that are more than `threshold` robust
-// deviations from the stock's regression on the index.
-Indices wild_cells(const Market& market, double threshold, const Runtime& runtime);
+// Each stock's robust regression on the index.
+struct Surprises {
+  Matrix residuals;
+  Vector scales;  // Robust deviations; zero only if most of the market never moves.
+};
+Surprises surprises(const Market& market, const Runtime& runtime);
 
-// Each stock's regression on the index, through the origin.
+// Each stock's regression on the index, through the origin. A stock with hardly any returns is
+// taken to be a typical one.
 struct MarketModel {
   MarketModel(const Market& market, const Vector& period_weights);
 

@@ -115,8 +115,8 @@ double best_purchase(Index stock, double curvature, double slope, double price,
 std::vector<Move> promising_moves(const Portfolio& portfolio, const Vector& gradient,
                                   const Hedges& hedges, const Mandate& mandate, bool may_sell,
                                   Index count) {
-  Vector slopes = gradient;
-  for (Index j = 0; j < slopes.size(); ++j) slopes[j] += portfolio.sector_prices[mandate.sector[j]];
+  Vector slopes = gradient + transpose_times(mandate.limits().coefficients, portfolio.limit_prices);
+  slopes.array() += portfolio.budget_price;
   std::vector<bool> held(slopes.size());
   for (const Index stock : portfolio.stocks) held[stock] = true;
   Indices buys;
@@ -124,13 +124,13 @@ std::vector<Move> promising_moves(const Portfolio& portfolio, const Vector& grad
     if (!held[j]) buys.push_back(j);
   }
   const Vector variances = hedges.unexplained().cwiseMax(1e-300);
-  const double price = portfolio.turnover_price;
+  const Vector prices = mandate.trade_prices.array() + portfolio.turnover_price;
   Shortlist shortlist({mandate, portfolio.stocks}, count, -1e-9 * portfolio.objective);
 
   if (size_of(portfolio.stocks) < mandate.max_stocks) {
     for (const Index buy : buys) {
       shortlist.offer({kNoStock, buy},
-                      best_purchase(buy, variances[buy], slopes[buy], price, mandate));
+                      best_purchase(buy, variances[buy], slopes[buy], prices[buy], mandate));
     }
   }
   for (Index i = 0; may_sell && i < size_of(portfolio.stocks); ++i) {
@@ -140,16 +140,18 @@ std::vector<Move> promising_moves(const Portfolio& portfolio, const Vector& grad
     const double current = mandate.current[sell];
     const double uniqueness = hedges.uniqueness(sell);
     const double sale = weight * (uniqueness * weight / 2 - slopes[sell]) +
-                        price * (std::abs(current) - std::abs(weight - current));
+                        prices[sell] * (std::abs(current) - std::abs(weight - current));
     shortlist.offer({sell, kNoStock}, sale);
     const Vector& shares = hedges.coefficients(sell);
     for (const Index buy : buys) {
       const double curvature = variances[buy] + uniqueness * shares[buy] * shares[buy];
       const double slope = slopes[buy] - uniqueness * weight * shares[buy];
       // Most pairs fail even with no limit on the weight, which needs no division to see.
-      const double margin = sale - price * std::abs(mandate.current[buy]) - shortlist.threshold();
+      const double margin =
+          sale - prices[buy] * std::abs(mandate.current[buy]) - shortlist.threshold();
       if (slope * slope < 2 * curvature * margin) continue;
-      shortlist.offer({sell, buy}, sale + best_purchase(buy, curvature, slope, price, mandate));
+      shortlist.offer({sell, buy},
+                      sale + best_purchase(buy, curvature, slope, prices[buy], mandate));
     }
   }
   return shortlist.take();

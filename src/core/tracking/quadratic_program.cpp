@@ -22,7 +22,7 @@ class DualActiveSet {
   DualActiveSet(const QuadraticProgram& program, const Runtime& runtime)
       : constraints_(program.constraints),
         size_(program.linear.size()),
-        j_(Cholesky(program.hessian, runtime).inverse_root(runtime)),
+        j_(to_matrix(inverse_root(to_tiled(program.hessian), runtime))),
         r_(size_, size_),
         x_(times(j_, transpose_times(j_, program.linear))) {}
 

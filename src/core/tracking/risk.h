@@ -4,7 +4,6 @@
 #include <vector>
 
 #include "core/tracking/algebra.h"
-#include "core/tracking/market.h"
 
 namespace sturdy::tracking {
 
@@ -23,6 +22,10 @@ struct Risk {
   Vector counted(const Indices& stocks, const Vector& weights) const;
   double value(const Indices& stocks, const Vector& weights) const;
 };
+
+// Counts only shortfalls in the first `periods` scenarios, and counts them twice, which is the same
+// thing when errors are symmetric.
+Risk downside_of(Risk risk, Index periods);
 
 // The risk as w'Hw / 2 - linear'w plus a constant, with the counted scenarios fixed. A search
 // of a wide market visits few stocks, so H's columns are made on demand.
@@ -47,16 +50,6 @@ class Quadratic {
   Vector diagonal_;
   std::vector<Vector> columns_;
 };
-
-// Twice a risk's value is a mean squared tracking error per period. With `downside` it is twice the
-// mean squared shortfall, which is the same thing when errors are symmetric.
-
-// The error on the returns as they were.
-Risk sample_risk(const Market& market, bool downside);
-
-// The error against the index's inferred present weights, which become the anchor. The covariance
-// is shrunk towards the index, a few principal components and a diagonal.
-Risk shrunk_risk(const Market& market, bool downside, const Runtime& runtime);
 
 }  // namespace sturdy::tracking
 

@@ -78,22 +78,22 @@ class Search {
   }
 
   Portfolio weigh_all() const {
-    return allocate(sequence(mandate_.stock_count()), risk_, quadratic_, mandate_, runtime_);
+    return allocate(sequence(mandate_.stock_count()), risk_, quadratic_, mandate_, {}, runtime_);
   }
 
   // Repairs the set, then makes improving moves until there is none.
   Portfolio descend(Indices stocks, bool may_sell = true) {
-    if (!repair(mandate_, preference_, stocks, runtime_)) return {};
-    Portfolio portfolio = allocate(stocks, risk_, quadratic_, mandate_, runtime_);
+    if (!repair(mandate_, preference_, stocks, runtime_) || stocks.empty()) return {};
+    Portfolio portfolio = allocate(stocks, risk_, quadratic_, mandate_, {}, runtime_);
     while (portfolio.feasible() && improve(portfolio, may_sell)) runtime_.check_interrupt();
     return portfolio;
   }
 
  private:
   bool improve(Portfolio& portfolio, bool may_sell) {
-    if (risk_.one_sided > 0) {
-      quadratic_ = Quadratic(risk_, risk_.counted(portfolio.stocks, portfolio.weights),
-                             sequence(mandate_.stock_count()));
+    const Vector counted = risk_.counted(portfolio.stocks, portfolio.weights);
+    if (counted != quadratic_.counted()) {
+      quadratic_ = Quadratic(risk_, counted, sequence(mandate_.stock_count()));
       hedges_ = Hedges(quadratic_, stiffness_);
     }
     hedges_.hold(portfolio.stocks, runtime_);
@@ -117,7 +117,7 @@ class Search {
   bool apply_if_better(const std::vector<Move>& moves, Portfolio& portfolio) const {
     Indices stocks = portfolio.stocks;
     for (const Move move : moves) stocks = after_move(stocks, move);
-    Portfolio moved = allocate(stocks, risk_, quadratic_, mandate_, runtime_);
+    Portfolio moved = allocate(stocks, risk_, quadratic_, mandate_, portfolio, runtime_);
     if (!(moved.objective < portfolio.objective * (1 - 1e-9))) return false;
     portfolio = std::move(moved);
     return true;
@@ -146,22 +146,28 @@ Indices largest_holdings(const Vector& current) {
 
 }  // namespace
 
-Portfolio select_by_swaps(const Risk& risk, const Mandate& mandate, Index restarts,
-                          const Runtime& runtime) {
+Portfolio search_portfolios(const Risk& risk, const Mandate& mandate, const SearchPlan& plan,
+                            const Runtime& runtime) {
   Search search(risk, mandate, runtime);
   if (admits_all_stocks(mandate)) return search.weigh_all();
-  Portfolio best = search.descend(search.fill(mandate.required, {}));
+  Portfolio best;
   const auto consider = [&](const Indices& stocks) {
-    Portfolio found = search.descend(stocks);
+    Portfolio found = search.descend(stocks, plan.may_sell);
     if (found.objective < best.objective * (1 - 1e-9)) best = std::move(found);
   };
-  if (mandate.counts_turnover() || !best.feasible()) {
-    consider(search.admit(largest_holdings(mandate.current)));
+  const Indices holdings = largest_holdings(mandate.current);
+  if (!plan.start.empty()) {
+    consider(search.admit(plan.start));
+    if (plan.only_start) return best;
+  } else if (mandate.counts_turnover() && !holdings.empty()) {
+    consider(search.fill(search.admit(holdings), {}));
   }
+  if (!best.feasible() || plan.restarts > 0) consider(search.fill(mandate.required, {}));
+  if (!best.feasible()) consider(search.admit(holdings));
 
   // A fixed stream, drawing by rank of weight, so that neither a seed nor column order matters.
   std::minstd_rand random;
-  for (Index round = 0; round < restarts && best.feasible(); ++round) {
+  for (Index round = 0; round < plan.restarts && best.feasible(); ++round) {
     Indices kept = gather(best.stocks, in_decreasing_order(best.weights));
     Indices barred;
     const Index replaced = 2 + round % std::clamp<Index>(size_of(kept) / 2, 2, 8);
@@ -174,12 +180,6 @@ Portfolio select_by_swaps(const Risk& risk, const Mandate& mandate, Index restar
     consider(search.fill(kept, barred));
   }
   return best;
-}
-
-Portfolio refit_selection(const Indices& chosen, const Risk& risk, const Mandate& mandate,
-                          const Runtime& runtime) {
-  Search search(risk, mandate, runtime);
-  return search.descend(search.admit(chosen), /*may_sell=*/false);
 }
 
 }  // namespace sturdy::tracking

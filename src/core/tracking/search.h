@@ -5,17 +5,22 @@
 
 namespace sturdy::tracking {
 
-// Both return an infeasible portfolio when they find none that satisfies the mandate.
+struct SearchPlan {
+  // The stocks to start from, the most wanted first. With none, the search starts from the holdings
+  // if turnover counts, and otherwise from forward selection.
+  Indices start;
+  // If false, stocks are changed only to satisfy the mandate or to fill empty places.
+  bool may_sell = true;
+  // Each replaces part of the best portfolio and swaps again.
+  Index restarts = 0;
+  // If true, no other start is tried when this one cannot satisfy the mandate.
+  bool only_start = false;
+};
 
-// Forward selection, then swaps. Each of `restarts` more rounds replaces part of the best
-// portfolio and swaps again.
-Portfolio select_by_swaps(const Risk& risk, const Mandate& mandate, Index restarts,
-                          const Runtime& runtime);
-
-// Weights for stocks chosen elsewhere, the most wanted first. They are changed only to satisfy the
-// mandate, or to fill the places of those that get no weight.
-Portfolio refit_selection(const Indices& chosen, const Risk& risk, const Mandate& mandate,
-                          const Runtime& runtime);
+// Swaps stocks while that lowers the objective. The result is infeasible if no start could be made
+// to satisfy the mandate.
+Portfolio search_portfolios(const Risk& risk, const Mandate& mandate, const SearchPlan& plan,
+                            const Runtime& runtime);
 
 }  // namespace sturdy::tracking
 
