@@ -38,5 +38,9 @@ at_step <- function(fit, step) {
 
 twin_response_of <- function(fit, decisions) {
   by_sign <- length(fit$levels) == 2L || !isFALSE(fit$published_boundary)
-  if (fit$task == "classification" && by_sign) vote(decisions, fit$levels) else response_of(fit, decisions)
+  if (fit$task == "classification" && by_sign) {
+    vote(decisions, fit$levels)
+  } else {
+    response_of(fit, decisions)
+  }
 }
