@@ -1,4 +1,4 @@
-# Measures online_svm(): accuracy beside the batch default, recovery from drift, speed beside
+# Measures online_svm(): accuracy beside the batch RBF fit, recovery from drift, speed beside
 # kernlab::onlearn, and whether time and size stay constant.
 #
 #   Rscript inst/bench/online.R DATA [--parts=accuracy,drift,streams,speed,endless] [--sets=a,b]
@@ -21,7 +21,7 @@ accuracy <- function(split) {
   dirty <- split$y
   hit <- sample(length(dirty), 0.2 * length(dirty))
   dirty[hit] <- dirty[hit] + stats::runif(length(hit), 3, 10) * stats::sd(dirty)
-  batch <- error(sturdy_svm(split$x, split$y, threads = threads))
+  batch <- error(sturdy_svm(split$x, split$y, kernel = kernel_rbf(), threads = threads))
   clean <- error(start(split$x, split$y))
   c(
     batch = batch, online = clean, over_batch = clean / batch,
