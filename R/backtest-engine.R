@@ -28,6 +28,8 @@ estimate_at <- function(period, market, plan, options, threads) {
   window <- table_rows(market[c("values", "index", "dates")], first:period)
   # A stock needs no longer a history just because the window has grown.
   if (plan$expanding) options$min_history <- options$min_history * plan$window / period
+  options$periods_per_year <-
+    options$periods_per_year %||% periods_in_year(window$dates) %||% plan$periods_per_year
   in_rebalance(market$dates[period], {
     estimate_window(window, index_weights_at(market, period), options, threads)
   })
@@ -78,8 +80,8 @@ walk_forward <- function(market, decisions, plan, options, model_at, tick, threa
       turnover[period + 1L] <- book$turnover
       cost[period + 1L] <- book$cost
       records[[i]] <- list(
-        weights = choice$weights, index_weights = model$risk$anchor, error = choice$forecast$error,
-        cleaned = model$cleaned,
+        weights = choice$weights, index_weights = model$risk$anchor,
+        error = sqrt(model$per_year) * choice$forecast$error, cleaned = model$cleaned,
         broken = broken_limits(choice, book$turnover, plan$k, model, options)
       )
     }

@@ -90,18 +90,16 @@ backtest_index <- function(x, index, k, window, rebalance, input = "returns", me
   plan$delisting_return <- check_delisting_return(delisting_return, options$stocks)
   market$universe <- as_universe(universe, market, first)
   market$index_weights <- as_index_weights(index_weights, market, first, by_date_only = TRUE)
-  per_year <- options$periods_per_year %||%
+  plan$periods_per_year <- options$periods_per_year %||%
     periods_in_year(market$dates[-seq_len(first + plan$lag - 1L)]) %||% assume_trading_days()
 
   history <- run_backtest(market, decisions, plan, options, threads)
-  history$rebalances$expected_tracking_error <-
-    sqrt(per_year) * history$rebalances$expected_tracking_error
   report_gaps(market$values)
   report_cleaned(history$cleaned)
   report_relaxed(history$relaxed)
   settings <- list(
     format = fit_format, input = input, named = market$named, method = options$method,
-    periods_per_year = per_year, trading_cost = unique(range(options$trading_cost))
+    trading_cost = unique(range(options$trading_cost))
   )
   structure(c(settings, plan, history), class = "sturdy_backtest")
 }

@@ -48,9 +48,10 @@ price_returns <- function(prices, arg) {
   }
   returns <- prices[-1L, , drop = FALSE] / previous - 1
   returns[is.nan(returns)] <- NA
-  tripled <- which(returns > 2)
-  coded <- tripled[prices[-1L, , drop = FALSE][tripled] %in% (10^(3:9) - 1)]
-  if (length(coded) > 0L) refuse_code(prices[-1L, , drop = FALSE], coded[1L], "price", arg)
+  leaps <- which(abs(log1p(returns)) > log(3))
+  peaks <- pmax(previous[leaps], prices[-1L, , drop = FALSE][leaps])
+  coded <- which(peaks %in% (10^(3:9) - 1))[1L]
+  if (!is.na(coded)) refuse_code(replace(previous, leaps, peaks), leaps[coded], "price", arg)
   returns
 }
 

@@ -66,7 +66,8 @@ test_that("changing data after a date changes nothing up to it", {
         test <- do.call(run, c(list(x, trading_cost = 0.002), setting))
         list(
           test$returns[test$returns$date <= prices$date[last], ],
-          weights(test)[test$rebalances$traded <= prices$date[last], ]
+          weights(test)[test$rebalances$traded <= prices$date[last], ],
+          test$rebalances[test$rebalances$traded <= prices$date[last], ]
         )
       })
       expect_identical(known[[2]], known[[1]])
