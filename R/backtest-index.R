@@ -7,7 +7,7 @@
 #' The first portfolio is chosen after `window` periods. It is bought from cash, or from `current`
 #' if that is given. Later ones take the drifted weights as `current`, so they trade only what is
 #' worth its `trading_cost`, and `max_turnover` applies to each. Returns are used as given, so a bad
-#' tick in a holding shows in the results.
+#' tick in a holding shows in the results. The summary then also gives the error without it.
 #'
 #' Windows are estimated on the workers of your [future::plan()], if you have set one. Long runs
 #' show progress in an interactive session.

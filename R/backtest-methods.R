@@ -20,6 +20,7 @@
 #' | --- | --- |
 #' | `tracking_error` | Annualised standard deviation of the difference in returns |
 #' | `expected_tracking_error` | Its forecasts, averaged over the rebalances |
+#' | `clean_tracking_error` | The error without periods in which a holding had a `cleaned` return |
 #' | `portfolio_return`, `index_return` | Compound annual returns |
 #' | `tracking_difference` | The first of these minus the second |
 #' | `beta`, `correlation` | Of the portfolio's returns with the index's |
@@ -105,6 +106,8 @@ backtest_statistics <- function(test) {
   data.frame(
     tracking_error = sqrt(test$periods_per_year) * stats::sd(returns$difference),
     expected_tracking_error = mean(test$rebalances$expected_tracking_error),
+    clean_tracking_error =
+      sqrt(test$periods_per_year) * stats::sd(returns$difference[!spoilt_periods(test)]),
     tracking_difference = annual(returns$portfolio) - annual(returns$index),
     portfolio_return = annual(returns$portfolio),
     index_return = annual(returns$index),
@@ -119,6 +122,14 @@ backtest_statistics <- function(test) {
   )
 }
 
+# Whether a split or a bad tick in the index or in a holding is part of each period's result.
+spoilt_periods <- function(test) {
+  cleaned <- test$cleaned[test$cleaned$date > test$rebalances$traded[1L], ]
+  trade <- findInterval(cleaned$date, test$rebalances$traded, left.open = TRUE)
+  weight <- test$weights[cbind(trade, match(cleaned$stock, colnames(test$weights)))]
+  test$returns$date %in% cleaned$date[is.na(weight) | weight != 0]
+}
+
 max_drawdown <- function(returns) max(drawdowns(returns))
 
 drawdowns <- function(returns) {
@@ -131,6 +142,9 @@ format_statistics <- function(statistics) {
   lines <- c(
     "Tracking error" = sprintf("%s a year (expected: %s)", percent$tracking_error,
                                percent$expected_tracking_error),
+    "Without bad data" = if (!identical(percent$clean_tracking_error, percent$tracking_error)) {
+      paste(percent$clean_tracking_error, "a year, leaving out splits and bad ticks in holdings")
+    },
     "Tracking difference" = sprintf("%s a year (portfolio %s, index %s)",
                                     percent$tracking_difference, percent$portfolio_return,
                                     percent$index_return),

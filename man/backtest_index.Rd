@@ -93,7 +93,7 @@ until the next rebalance.
 The first portfolio is chosen after \code{window} periods. It is bought from cash, or from \code{current}
 if that is given. Later ones take the drifted weights as \code{current}, so they trade only what is
 worth its \code{trading_cost}, and \code{max_turnover} applies to each. Returns are used as given, so a bad
-tick in a holding shows in the results.
+tick in a holding shows in the results. The summary then also gives the error without it.
 
 Windows are estimated on the workers of your \code{\link[future:plan]{future::plan()}}, if you have set one. Long runs
 show progress in an interactive session.

@@ -50,6 +50,7 @@ the \code{rebalances}, \code{forced_sales}, \code{relaxed} and \code{cleaned} of
    statistic \tab meaning \cr
    \code{tracking_error} \tab Annualised standard deviation of the difference in returns \cr
    \code{expected_tracking_error} \tab Its forecasts, averaged over the rebalances \cr
+   \code{clean_tracking_error} \tab The error without periods in which a holding had a \code{cleaned} return \cr
    \code{portfolio_return}, \code{index_return} \tab Compound annual returns \cr
    \code{tracking_difference} \tab The first of these minus the second \cr
    \code{beta}, \code{correlation} \tab Of the portfolio's returns with the index's \cr

@@ -94,6 +94,14 @@ read_returns <- function(file, folder) {
   if (grepl("prices", file)) values[-1L, ] / values[-nrow(values), ] - 1 else values
 }
 
+# The periods in which some price is off by half or more for one period, and those that follow them.
+bad_tick_periods <- function(returns) {
+  logs <- log1p(returns)
+  first <- logs[-nrow(logs), ]
+  ticks <- rowSums(abs(first) > log(1.5) & abs(first + logs[-1L, ]) < abs(first) / 5) > 0
+  c(ticks, FALSE) | c(FALSE, ticks)
+}
+
 split_returns <- function(returns, split) {
   half <- nrow(returns) %/% 2L
   last <- switch(split, test = c(half, nrow(returns)), validation = c(round(0.6 * half), half))

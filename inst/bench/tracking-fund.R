@@ -88,15 +88,22 @@ recipe_backtest <- function(market, like) {
   }, c(0, 0)))
 }
 
+tick_dates <- all_prices$date[-1L][bad_tick_periods(simple_returns(as.matrix(all_prices[-1L])))]
+
 # The forecasts over the errors of the periods that followed each, both averaged over rebalances.
 scores <- function(test) {
-  spell <- findInterval(test$returns$date, test$rebalances$traded, left.open = TRUE)
-  realised <- sqrt(test$periods_per_year) * tapply(test$returns$difference, spell, stats::sd)
-  full <- tabulate(spell) >= 15L
+  error <- function(gaps) sqrt(test$periods_per_year) * stats::sd(gaps)
+  forecast_ratio <- function(returns) {
+    spell <- findInterval(returns$date, test$rebalances$traded, left.open = TRUE)
+    full <- which(tabulate(spell) >= 15L)
+    realised <- tapply(returns$difference, spell, error)[as.character(full)]
+    mean(as.double(test$rebalances$expected_tracking_error)[full]) / mean(realised)
+  }
+  sound <- test$returns[!test$returns$date %in% tick_dates, ]
   data.frame(
-    k = test$k, error = glance(test)$tracking_error, turnover = glance(test)$turnover,
-    forecast_ratio = mean(as.double(test$rebalances$expected_tracking_error)[full]) /
-      mean(realised[full])
+    k = test$k, error = error(test$returns$difference), turnover = glance(test)$turnover,
+    forecast_ratio = forecast_ratio(test$returns), error_no_ticks = error(sound$difference),
+    ratio_no_ticks = forecast_ratio(sound)
   )
 }
 

@@ -46,21 +46,26 @@ for (set in option("sets", names(scored_files))) {
   x <- data$train[, -1L]
   index <- data$train[, 1L]
   error <- function(weights) stats::sd(data$test[, -1L] %*% weights - data$test[, 1L])
+  sound <- data$test[!bad_tick_periods(data$test), ]
+  sound_error <- function(weights) stats::sd(sound[, -1L] %*% weights - sound[, 1L])
   for (k in Filter(function(k) k < ncol(x), option("k", c(10, 20, 40)))) {
     peer <- timed(function() peer_weights(x, index, k), budget = 1e-9)
     own <- timed(function() own_weights(x, index, k), budget = 0.2)
-    corrupted <- vapply(1:5, function(seed) error(own_weights(corrupt(x, seed), index, k)), 0)
+    corrupted <- vapply(1:5, function(seed) {
+      sound_error(own_weights(corrupt(x, seed), index, k))
+    }, 0)
     results <- rbind(results, data.frame(
       set = set, k = k, peer_k = sum(peer$value > 1e-6),
       error_ratio = error(own$value) / error(peer$value),
-      corrupted_over_clean = geometric_mean(corrupted) / error(own$value),
+      ratio_no_ticks = sound_error(own$value) / sound_error(peer$value),
+      corrupted_over_clean = geometric_mean(corrupted) / sound_error(own$value),
       seconds = own$seconds, speedup = peer$seconds / own$seconds
     ))
   }
 }
 print(results, digits = 3L, row.names = FALSE)
 cat("\nGeometric means over", nrow(results), "cases\n")
-print(vapply(results[c("error_ratio", "corrupted_over_clean", "speedup")], geometric_mean, 0))
+print(vapply(results[-c(1:3, 7L)], geometric_mean, 0))
 
 widest <- split_returns(read_returns("indtrack8_russell3000_weekly_prices", data_folder), "test")
 wide <- timed(function() own_weights(widest$train[, -1L], widest$train[, 1L], 40), budget = 0.5)

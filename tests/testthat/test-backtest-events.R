@@ -137,3 +137,14 @@ test_that("a first holding that is not in the table is sold", {
   expect_equal(test$forced_sales$stock, "GONE")
   expect_gte(test$rebalances$turnover[1], 1)
 })
+
+test_that("the error is also given without a bad tick in a holding", {
+  expect_equal(glance(plain)$clean_tracking_error, glance(plain)$tracking_error)
+  prices[95, top] <- prices[95, top] / 2
+  test <- run(prices)
+  sound <- !test$returns$date %in% prices$date[95:96]
+  error <- sqrt(test$periods_per_year) * sd(test$returns$difference[sound])
+  expect_equal(glance(test)$clean_tracking_error, error)
+  expect_gt(glance(test)$tracking_error, 2 * error)
+  expect_output(print(test), "Without bad data")
+})

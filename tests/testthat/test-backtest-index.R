@@ -20,7 +20,7 @@ test_that("a backtest matches a worked calculation", {
   expect_equal(table$date, 11:14)
   expect_equal(table$portfolio, returns)
   expect_equal(table$turnover, c(1, 0, 0.21 / 1.11, 0))
-  expect_equal(as.list(glance(test)[-2]), list(
+  expect_equal(as.list(glance(test)[-(2:3)]), list(
     tracking_error = 2 * sd(returns - index[11:14]),
     tracking_difference = value[4] - 1.01 * 1.1 * 0.88 * 1.04,
     portfolio_return = value[4] - 1, index_return = 1.01 * 1.1 * 0.88 * 1.04 - 1,

@@ -13,7 +13,8 @@ namespace {
 constexpr double kHalfLife = 0.5;
 // How far from 1 the weights may sum, since the table may lack some members.
 constexpr double kBudgetDeviation = 0.02;
-constexpr double kOutlierDeviations = 3;
+// A lower limit also discounts sound periods, each of which is a scarce equation.
+constexpr double kOutlierDeviations = 4;
 // The noise of a real index, as a share of its mean square. It has the say of one period, which
 // keeps more stocks than periods from fitting that noise exactly.
 constexpr double kUsualNoise = 0.003;

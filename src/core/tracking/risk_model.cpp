@@ -17,7 +17,7 @@ constexpr double kPeriodsOfPrior = 2500;
 constexpr double kSpreadShrinkage = 0.3;
 // News of one company says nothing of its correlations, which therefore see moves clipped at this
 // many robust deviations.
-constexpr double kClippedDeviations = 3;
+constexpr double kClippedDeviations = 5;
 // Every eigenvalue loses this share of the largest that pure noise would give.
 constexpr double kNoiseEdgeShare = 0.6;
 constexpr Index kComponents = 32;
