@@ -36,14 +36,17 @@ estimate_window <- function(market, known, options, threads) {
   # It takes about a quarter to see what a jump has left of a stock's weight, unless that is known.
   jumped <- which(modelled)[recently_jumped(market, if (is.null(known)) per_year / 4 else 0)]
   if (is.null(known)) status[jumped[status[jumped] == "candidate"]] <- "recent jump"
+  downside <- options$risk == "downside"
   list(
     status = status, cleaned = sample$cleaned, jumped = jumped, known = !is.null(known),
     periods = length(sample$index), per_year = per_year,
-    risk = for_all_stocks(native_risk_model(sample$values, sample$index, index, threads), modelled),
+    risk = for_all_stocks(
+      native_risk_model(sample$values, sample$index, index, downside, threads), modelled
+    ),
     objective = if (!options$shrink) {
       for_all_stocks(native_sample_risk(sample$values, sample$index), modelled)
     },
-    downside = if (options$risk == "downside") length(sample$index) else 0L,
+    downside = if (downside) length(sample$index) else 0L,
     sample = if (options$method == "twin") c(sample[c("values", "index")], list(of = modelled))
   )
 }

@@ -99,13 +99,13 @@ SEXP native_index_weights(SEXP stocks, SEXP index, SEXP known, int threads) {
 }
 
 // [[Rcpp::export(rng = false)]]
-SEXP native_risk_model(SEXP stocks, SEXP index, SEXP index_weights, int threads) {
+SEXP native_risk_model(SEXP stocks, SEXP index, SEXP index_weights, bool downside, int threads) {
   const Rcpp::List fields(index_weights);
   const tracking::RiskModel model =
       tracking::risk_model({read_matrix(stocks), read_vector(index)},
                            {read_vector(fields["weights"]), read_vector(fields["unexplained"]),
                             Rf_asReal(fields["noise"])},
-                           r_runtime(threads));
+                           downside, r_runtime(threads));
   return write_risk(model.risk, model.unavoidable);
 }
 

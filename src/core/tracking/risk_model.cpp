@@ -13,6 +13,7 @@ namespace {
 constexpr double kRiskHalfLife = 1;
 // The sample gets as much say as the factor model once it has this many periods.
 constexpr double kPeriodsOfPrior = 2500;
+constexpr double kPeriodsOfDownsidePrior = 300;
 // Selection seeks out the stocks whose risk is underestimated, so spreads are pulled together.
 constexpr double kSpreadShrinkage = 0.3;
 // News of one company says nothing of its correlations, which therefore see moves clipped at this
@@ -107,7 +108,8 @@ Risk sample_risk(const Market& market) {
           Vector::Zero(variances.size())};
 }
 
-RiskModel risk_model(const Market& market, const IndexWeights& index, const Runtime& runtime) {
+RiskModel risk_model(const Market& market, const IndexWeights& index, bool downside,
+                     const Runtime& runtime) {
   const Index periods = market.index.size();
   const Vector recency = recency_weights(periods, kRiskHalfLife);
   const MarketModel model(market, recency);
@@ -120,7 +122,8 @@ RiskModel risk_model(const Market& market, const IndexWeights& index, const Runt
       model.betas, spreads.cwiseAbs2() * (recency.squaredNorm() / index_returns.squaredNorm()));
 
   // A series becomes its periods, then its exposures to the factors and to the index.
-  const double shrinkage = kPeriodsOfPrior / (kPeriodsOfPrior + static_cast<double>(periods));
+  const double prior = downside ? kPeriodsOfDownsidePrior : kPeriodsOfPrior;
+  const double shrinkage = prior / (prior + static_cast<double>(periods));
   const auto as_scenarios = [&](double beta, const Vector& residuals) {
     Vector scenarios(periods + factors.cols() + 1);
     scenarios.head(periods) = std::sqrt(1 - shrinkage) * (beta * index_returns + residuals);

@@ -18,7 +18,9 @@ struct RiskModel {
 
 // The error to come against the index's present weights, which become the anchor. The covariance is
 // mostly that of the index, the principal components that stand out from noise, and a diagonal.
-RiskModel risk_model(const Market& market, const IndexWeights& index, const Runtime& runtime);
+// Only the periods can tell a shortfall from a gain, so for `downside` they get more say.
+RiskModel risk_model(const Market& market, const IndexWeights& index, bool downside,
+                     const Runtime& runtime);
 
 }  // namespace sturdy::tracking
 
