@@ -109,8 +109,8 @@ native_index_weights <- function(stocks, index, known, threads) {
     .Call(`_sturdysvm_native_index_weights`, stocks, index, known, threads)
 }
 
-native_risk_model <- function(stocks, index, index_weights, threads) {
-    .Call(`_sturdysvm_native_risk_model`, stocks, index, index_weights, threads)
+native_risk_model <- function(stocks, index, index_weights, downside, threads) {
+    .Call(`_sturdysvm_native_risk_model`, stocks, index, index_weights, downside, threads)
 }
 
 native_sample_risk <- function(stocks, index) {

@@ -121,6 +121,13 @@ check_timing <- function(market, arg) {
     stop_off_by(shifts[which.max(fits[off, ])], colnames(directions)[off],
                 period_labels(market)[c(1L, periods)], arg)
   }
+  closest <- max(fits[, 1L], cosines(breadth, cbind(ranks)))
+  if (periods >= 2L * timing_block && !is_clear(closest, periods) && any(ranks != 0)) {
+    warn_sturdy("unrelated", c(
+      "{.arg index} does not move with any stock in {.arg {arg}}.",
+      i = "Check that both cover the same periods, in the same order."
+    ))
+  }
 }
 
 cosines <- function(a, b) {

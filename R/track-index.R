@@ -92,7 +92,8 @@
 #' both have dates or times, only the shared ones are used, and weekly or slower series are matched
 #' by week, month, quarter or year. Prefer prices when the calendars differ: a move on an unshared
 #' date then carries into the next return, whereas an unshared return is left out. Series that are
-#' off by a period are refused, and so is a column of numbers that counts rows or days.
+#' off by a period are refused, and so is a column of numbers that counts rows or days. An index
+#' that moves with none of the stocks gets a warning.
 #'
 #' @section Gaps and bad data:
 #' Write `NA` where a stock has no price; codes such as -99 are refused. A stock that ends worthless

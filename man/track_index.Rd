@@ -135,7 +135,8 @@ Rows are sorted by date. Dates as text must have the ISO form \code{2024-01-31}.
 both have dates or times, only the shared ones are used, and weekly or slower series are matched
 by week, month, quarter or year. Prefer prices when the calendars differ: a move on an unshared
 date then carries into the next return, whereas an unshared return is left out. Series that are
-off by a period are refused, and so is a column of numbers that counts rows or days.
+off by a period are refused, and so is a column of numbers that counts rows or days. An index
+that moves with none of the stocks gets a warning.
 }
 
 \section{Gaps and bad data}{

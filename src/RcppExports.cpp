@@ -339,15 +339,16 @@ BEGIN_RCPP
 END_RCPP
 }
 // native_risk_model
-SEXP native_risk_model(SEXP stocks, SEXP index, SEXP index_weights, int threads);
-RcppExport SEXP _sturdysvm_native_risk_model(SEXP stocksSEXP, SEXP indexSEXP, SEXP index_weightsSEXP, SEXP threadsSEXP) {
+SEXP native_risk_model(SEXP stocks, SEXP index, SEXP index_weights, bool downside, int threads);
+RcppExport SEXP _sturdysvm_native_risk_model(SEXP stocksSEXP, SEXP indexSEXP, SEXP index_weightsSEXP, SEXP downsideSEXP, SEXP threadsSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< SEXP >::type stocks(stocksSEXP);
     Rcpp::traits::input_parameter< SEXP >::type index(indexSEXP);
     Rcpp::traits::input_parameter< SEXP >::type index_weights(index_weightsSEXP);
+    Rcpp::traits::input_parameter< bool >::type downside(downsideSEXP);
     Rcpp::traits::input_parameter< int >::type threads(threadsSEXP);
-    rcpp_result_gen = Rcpp::wrap(native_risk_model(stocks, index, index_weights, threads));
+    rcpp_result_gen = Rcpp::wrap(native_risk_model(stocks, index, index_weights, downside, threads));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -447,7 +448,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_sturdysvm_native_wild_index_periods", (DL_FUNC) &_sturdysvm_native_wild_index_periods, 4},
     {"_sturdysvm_native_surprises", (DL_FUNC) &_sturdysvm_native_surprises, 3},
     {"_sturdysvm_native_index_weights", (DL_FUNC) &_sturdysvm_native_index_weights, 4},
-    {"_sturdysvm_native_risk_model", (DL_FUNC) &_sturdysvm_native_risk_model, 4},
+    {"_sturdysvm_native_risk_model", (DL_FUNC) &_sturdysvm_native_risk_model, 5},
     {"_sturdysvm_native_sample_risk", (DL_FUNC) &_sturdysvm_native_sample_risk, 2},
     {"_sturdysvm_native_select_stocks", (DL_FUNC) &_sturdysvm_native_select_stocks, 7},
     {"_sturdysvm_native_round_to_lots", (DL_FUNC) &_sturdysvm_native_round_to_lots, 1},

@@ -63,7 +63,11 @@ test_that("changing data after a date changes nothing up to it", {
     changed[later, 3:8] <- NA
     for (setting in settings) {
       known <- lapply(list(prices, changed), function(x) {
-        test <- do.call(run, c(list(x, trading_cost = 0.002), setting))
+        # The noise can drown what the index and the stocks share.
+        test <- suppressWarnings(
+          do.call(run, c(list(x, trading_cost = 0.002), setting)),
+          classes = "sturdysvm_warning_unrelated"
+        )
         list(
           test$returns[test$returns$date <= prices$date[last], ],
           weights(test)[test$rebalances$traded <= prices$date[last], ],

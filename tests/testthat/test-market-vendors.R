@@ -17,6 +17,10 @@ test_that("series that are off by a period are refused, whatever the cause", {
   row_lost <- prices[-300, ]
   row_lost$index <- prices$index[-240]
   expect_refusal(fit_prices(row_lost), "dates", "off by 1 period: from 2020-1[12]")
+  expect_warning(
+    fit_prices(prices[stocks], rev(prices$index)),
+    class = "sturdysvm_warning_unrelated"
+  )
   one_late <- prices[-1, ]
   one_late[[largest]] <- prices[[largest]][-300]
   expect_refusal(fit_prices(one_late), "dates", largest)

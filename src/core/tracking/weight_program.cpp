@@ -147,9 +147,10 @@ class WeightProgram {
         if (coefficient != 0) constraints[r].terms.emplace_back(f, coefficient);
       }
       constraints[limits.count()].terms.emplace_back(f, 1);
-      constraints.push_back({{{f, 1}},
-                             std::max(mandate_.lower[stock], sells ? -kInfinity : current),
-                             std::min(mandate_.upper[stock], buys ? kInfinity : current)});
+      Constraint range{{{f, 1}}, mandate_.lower[stock], mandate_.upper[stock]};
+      if (!sells) range.lower = std::max(range.lower, current);
+      if (!buys) range.upper = std::min(range.upper, current);
+      constraints.push_back(std::move(range));
     }
     return program;
   }
