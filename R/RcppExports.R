@@ -53,8 +53,8 @@ native_loss_traits <- function(loss, classification) {
     .Call(`_sturdysvm_native_loss_traits`, loss, classification)
 }
 
-native_train <- function(tasks, threads) {
-    .Call(`_sturdysvm_native_train`, tasks, threads)
+native_train <- function(tasks, threads, report = NULL) {
+    .Call(`_sturdysvm_native_train`, tasks, threads, report)
 }
 
 native_decide <- function(x, vectors, scaling, kernel, machines, threads) {

@@ -31,9 +31,10 @@
 #' @export
 caret_svm <- function(kernel = NULL, tune = character()) {
   automatic <- is.null(kernel)
-  kernel <- check_choice(kernel %||% "rbf", c("rbf", "linear", "polynomial", "laplace"), "kernel")
+  fixed <- sub("kernel_", "", kernel_labels(c("vectors", "slopes")))
+  kernel <- check_choice(kernel %||% "rbf", fixed, "kernel")
   kernel <- made_by_name(kernel, "kernel")
-  if (kernel$name == "polynomial") kernel <- kernel_polynomial(coef0 = 1)
+  if ("coef0" %in% names(kernel$parameters)) kernel$parameters[["coef0"]] <- 1
   usual <- c("cost", setdiff(names(kernel$parameters), "coef0"))
   tune <- setdiff(check_class(tune, "character", "the names of parameters"), usual)
   parameters <- c(usual, tune)
@@ -95,6 +96,6 @@ caret_grid <- function(kernel, size, search) {
   steps <- seq_len(size)
   expand.grid(
     cost = 4^(steps - 1), gamma = unique(gamma * 2^(steps - ceiling(size / 2))),
-    degree = if (kernel$name == "polynomial") seq_len(min(size, 3L)) else NA
+    degree = if ("degree" %in% names(kernel$parameters)) seq_len(min(size, 3L)) else NA
   )
 }

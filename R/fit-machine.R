@@ -44,19 +44,26 @@ fitted_classes <- function(fit, design, threads) {
 # A model that can predict for each of spec$cost.
 train_machines <- function(design, spec) {
   task <- training_task(design, spec)
-  results <- run_training(list(task), spec$threads)[[1L]]
+  report <- if (is_learned(spec$kernel)) learning_progress(nrow(design$x))
+  results <- run_training(list(task), spec$threads, report)[[1L]]
   shared <- list(design, task$spec, task$scaling, task$bias)
   Map(new_sturdy_svm, results, spec$cost %||% results[[1L]]$learned$cost, MoreArgs = shared)
 }
 
-run_training <- function(tasks, threads) with_native_errors(native_train(tasks, threads))
+run_training <- function(tasks, threads, report = NULL) {
+  with_native_errors(native_train(tasks, threads, report))
+}
 
 # What the core trains on. All that is learnt from the rows beforehand belongs here, so that
 # tune_svm() learns it inside each fold.
 training_task <- function(design, spec) {
   check_fit_size(design, spec)
   learned <- is_learned(spec$kernel)
-  scaling <- learn_scaling(design, if (learned) TRUE else spec$scale, spec$threads)
+  scaling <- if (learned) {
+    scaling_to_learn_on(design, spec$threads)
+  } else {
+    learn_scaling(design, spec$scale, spec$threads)
+  }
   weights <- case_weights(design)
   # An automatic classifier weighs its probabilities instead, which costs it no accuracy.
   if (!is.null(spec$class_weights) && !isTRUE(spec$open_loss)) {
@@ -82,7 +89,7 @@ new_sturdy_svm <- function(result, cost, design, spec, scaling, bias = NULL) {
   support <- which(position > 0L)
   position[support] <- seq_along(support)
   for (m in seq_along(machines)) machines[[m]]$rows <- position[machines[[m]]$rows]
-  needs_vectors <- !spec$kernel$name %in% c("linear", "precomputed")
+  needs_vectors <- traits_of(spec$kernel)$form %in% c("vectors", "learned")
   fit <- structure(
     list(
       format = fit_format, task = design$task, levels = levels(design$y),
@@ -97,7 +104,8 @@ new_sturdy_svm <- function(result, cost, design, spec, scaling, bias = NULL) {
       converged = all(vapply(machines, `[[`, TRUE, "converged")),
       y = design$y, weights = design$weights, rows = design$rows, row_names = design$row_names,
       size = design$size,
-      na_action = design$na_action, decision = as.matrix(result$decision), trust = result$trust
+      na_action = design$na_action, decision = as.matrix(result$decision), trust = result$trust,
+      sound = if (length(result$sound) > 0L) result$sound
     ),
     class = "sturdy_svm"
   )

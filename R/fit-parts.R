@@ -16,7 +16,7 @@
 coef.sturdy_svm <- function(object, ...) {
   object <- check_format(object)
   check_dots_empty(...)
-  columns <- if (object$kernel$name == "linear") user_slopes else support_coefficients
+  columns <- if (is_linear(object$kernel)) user_slopes else support_coefficients
   values <- lapply(object$machines, columns, object)
   if (length(values) == 1L) {
     return(values[[1L]])

@@ -3,14 +3,14 @@
 stored_cells <- function(x) as.double(if (isS4(x)) length(x@x) else length(x))
 
 is_linear_fit <- function(spec) {
-  spec$kernel$name == "linear" && spec$solver == "auto" && is.null(spec$rank)
+  is_linear(spec$kernel) && spec$solver == "auto" && is.null(spec$rank)
 }
 
 check_fit_size <- function(design, spec) {
   rows <- as.double(nrow(design$x))
   pairs <- max(1, choose(nlevels(design$y), 2))
   rank <- min(spec$rank %||% 0, rows)
-  slopes <- if (spec$kernel$name == "linear") ncol(design$x) else 0
+  slopes <- if (is_linear(spec$kernel)) ncol(design$x) else 0
   doubles <- c(
     data = copies_of_data(design, spec) * stored_cells(design$x) + 60 * rows,
     classes = pairs * (rows + 2 * slopes + 2 * rank + 250),
@@ -29,12 +29,17 @@ copies_of_data <- function(design, spec) {
   if (is_precomputed(spec$kernel) || (in_place && nlevels(design$y) <= 2L)) {
     return(0)
   }
+  # Each part of a learned kernel has its own copy of the mapped columns, dense even if they were not.
+  if (is_learned(spec$kernel)) {
+    return(5 + 8 * nrow(design$x) * min(ncol(design$x), max_mapped_columns) / stored_cells(design$x))
+  }
   if (isS4(design$x) && !is_linear_fit(spec)) 5 else 2.5
 }
 
 # An exact fit computes each kernel value among a machine's rows a few times.
 announce_long_fit <- function(design, spec, fits = 1) {
-  if (!is.null(spec$rank) || is_linear_fit(spec) || is_precomputed(spec$kernel)) {
+  quick <- !is.null(spec$rank) || is_linear_fit(spec)
+  if (quick || is_learned(spec$kernel) || is_precomputed(spec$kernel)) {
     return(invisible())
   }
   rows <- as.double(nrow(design$x))
@@ -47,7 +52,7 @@ announce_long_fit <- function(design, spec, fits = 1) {
     ]
     inform_sturdy("long_fit", c(
       "{count_of(fits, 'exact fit')} on {count_of(rows, 'row')} may take {span}.",
-      i = if (spec$kernel$name == "linear") {
+      i = if (is_linear(spec$kernel)) {
         "{.code solver = \"auto\"} is far quicker, as is {.arg rank}."
       } else {
         "Set {.arg rank}, such as {.code rank = 1000}, for a far quicker approximation."

@@ -46,12 +46,12 @@ made_by_name <- function(value, kind) {
     return(value)
   }
   prefix <- paste0(kind, "_")
-  labels <- if (kind == "loss") Filter(Negate(is_cap), loss_labels()) else flat_kernel_labels
+  labels <- if (kind == "loss") Filter(Negate(is_cap), loss_labels()) else flat_kernel_labels()
   name <- check_choice(sub(prefix, "", value), sub(prefix, "", labels), kind)
   do.call(paste0(prefix, name), list())
 }
 
-flat_kernel_labels <- paste0("kernel_", c("learned", "rbf", "linear", "polynomial", "laplace"))
+flat_kernel_labels <- function() kernel_labels(c("learned", "vectors", "slopes"))
 
 fit_flat <- function(x, y, weights, flat, na_action = NULL) {
   spec <- flat_spec(flat, if (is.numeric(y)) "regression" else "classification")

@@ -61,24 +61,15 @@ new_kernel <- function(name, ...) {
 
 kernel_label <- function(kernel) paste0("kernel_", kernel$name)
 
-# What e1071, kernlab and scikit-learn call each kernel.
-kernel_aliases <- list(
-  kernel_rbf = c("rbf", "radial", "rbfdot", "gaussian"),
-  kernel_linear = c("linear", "vanilladot"),
-  kernel_polynomial = c("polynomial", "poly", "polydot"),
-  kernel_laplace = c("laplace", "laplacian", "laplacedot"),
-  kernel_precomputed = c("precomputed", "matrix")
-)
-
 check_kernel <- function(kernel, learnable = FALSE) {
   if (rlang::is_string(kernel)) {
-    meant <- names(Filter(function(aliases) tolower(kernel) %in% aliases, kernel_aliases))
+    meant <- names(Filter(function(traits) tolower(kernel) %in% traits$aliases, kernel_traits))
     stop_sturdy("argument", c(
       "{.arg kernel} must be a kernel object, not the string {.val {kernel}}.",
       i = if (length(meant) == 1L) {
-        "Write {.code kernel = {meant}()}."
+        "Write {.code kernel = kernel_{meant}()}."
       } else {
-        "The kernels are {.fn {names(kernel_aliases)}}."
+        "The kernels are {.fn {kernel_labels()}}."
       }
     ))
   }
@@ -95,8 +86,7 @@ check_kernel <- function(kernel, learnable = FALSE) {
 
 resolve_kernel <- function(kernel, n_features) {
   if (anyNA(kernel$parameters)) {
-    width <- max(n_features, 1)
-    kernel$parameters[["gamma"]] <- 1 / if (kernel$name == "laplace") sqrt(width) else width
+    kernel$parameters[["gamma"]] <- traits_of(kernel)$gamma(max(n_features, 1))
   }
   kernel
 }

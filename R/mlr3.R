@@ -79,7 +79,7 @@ mlr3_class <- function(kind) {
 
 mlr3_parameters <- function(kind) {
   number <- function(...) paradox::p_dbl(lower = 0, tags = "train")
-  kernels <- sub("kernel_", "", flat_kernel_labels)
+  kernels <- sub("kernel_", "", flat_kernel_labels())
   typed <- list(
     cost = number(), gamma = number(), coef0 = number(),
     kernel = paradox::p_fct(kernels, tags = "train"),

@@ -68,6 +68,7 @@ print_model <- function(x) {
   print_fields(
     Loss = format(x$loss),
     Kernel = format(x$kernel),
+    describe_learned(x),
     Rank = if (!is.null(x$rank)) format(x$rank),
     Cost = if (!is_nu_loss(x$loss) || x$task == "regression") format(x$cost, digits = 3L),
     Downweight = if (!is.null(x$downweight)) {

@@ -57,7 +57,8 @@ settle_spec <- function(spec, design) {
   spec$task <- design$task
   if (is_learned(spec$kernel)) {
     spec$open_loss <- is.null(spec$loss)
-    spec$loss <- spec$loss %||% learned_loss(design$task)
+    spec$losses <- if (spec$open_loss) automatic_losses(design) else list(spec$loss)
+    spec$loss <- spec$losses[[1L]]
     # Held-out predictions come with the fit, so its probabilities cost nothing.
     spec$probability <- spec$probability || (spec$open_loss && design$task == "classification")
   } else {
@@ -101,8 +102,6 @@ check_solver <- function(solver, loss, task) {
     ))
   }
 }
-
-is_precomputed <- function(kernel) kernel$name == "precomputed"
 
 refuse_precomputed <- function(kernel) {
   if (is_precomputed(kernel)) {

@@ -22,7 +22,7 @@ set_parameters <- function(spec, values) {
 
 # Cost and gamma, each unless the user has set it. Gamma ranges around its own default.
 default_grid <- function(spec, design) {
-  open_gamma <- anyNA(spec$kernel$parameters) && spec$kernel$name != "polynomial"
+  open_gamma <- anyNA(spec$kernel$parameters) && traits_of(spec$kernel)$radial
   usual_gamma <- resolve_kernel(spec$kernel, ncol(design$x))$parameters["gamma"]
   grid <- list(
     cost = if (is.null(spec$cost)) 3^(if (open_gamma) -1:5 else -4:4),

@@ -6,6 +6,76 @@
 \usage{
 kernel_learned()
 }
+\value{
+A kernel, of class \code{sturdy_kernel}. One that is taken from a fit is learnt afresh when it
+is used again.
+}
 \description{
-A kernel that is learnt from the data
+\code{kernel_learned()} asks \code{\link[=sturdy_svm]{sturdy_svm()}} to learn which variables matter, on what scale each acts,
+and how smooth the function is. It is what \code{sturdy_svm()} uses when you name none of \code{loss},
+\code{kernel}, \code{cost} and \code{solver}. Name it yourself to have the same learning under a loss or a cost
+of your choice.
+}
+\section{What is learnt}{
+
+The kernel is a weighted sum of four ordinary ones:\tabular{lll}{
+   Part \tab Kernel \tab Suits \cr
+   straight \tab linear \tab trends \cr
+   smooth \tab RBF \tab smooth curves and interactions \cr
+   rough \tab Laplace \tab local detail \cr
+   stepwise \tab a product of one Laplace kernel per column \tab thresholds, as in a tree \cr
+}
+
+
+Each part sees a column through a rising curve of its own. A steep curve gives the column much
+weight, and a level one drops it. The curve can also spread out a skewed column, or put a step
+where the response changes. Values far beyond the rest of a column are drawn in, so a wild cell
+counts as merely a large one. The columns are always scaled, whatever \code{scale} says.
+
+The curves, the parts' weights and the cost are chosen together, by how well each row is
+predicted from the rows before it. This is the marginal likelihood of a Gaussian process, with
+normal noise for numbers and a probit link for classes. A prior keeps a small table from bending
+the curves much. For classes the cost is then refined by leave-one-out predictions. No random
+numbers are drawn, and the order of the rows plays no part.
+
+The result is one ordinary machine. Left open, its loss is \code{\link[=loss_hawkeye]{loss_hawkeye()}} in regression and
+\code{\link[=loss_bls]{loss_bls()}} in classification, or \code{\link[=loss_roboss]{loss_roboss()}} where that predicts better.
+}
+
+\section{Errors in the response}{
+
+While it learns, a regression judges each row's held-out residual by the noise model that
+\code{\link[=sturdy_svm]{sturdy_svm()}} describes. Rows that are errors do not shape the kernel. Under a robust loss they
+also get a weight of 0 in the machine, and \code{\link[=outliers]{outliers()}} lists them. Under a convex loss the
+machine is fitted to all the rows.
+}
+
+\section{Held-out predictions}{
+
+The fit keeps a leave-one-out prediction for every row. Its printed error, its probabilities,
+its intervals and its outliers come from those, at no further cost. Exact copies of a row are
+left out together. The kernel itself has seen the rows, so the held-out error is a little too
+hopeful, most of all on a table with few rows for its columns.
+}
+
+\section{Large and wide data}{
+
+The kernel is learnt on at most 8,192 distinct rows, in blocks of neighbouring or random rows. A
+rare class keeps all of its rows. The machine is then fitted to every row. It is exact up to some
+tens of thousands of rows, fewer if there are many columns. Beyond that it keeps 2,000 landmark
+rows, unless you give a \code{rank}. A table of few distinct rows is fitted exactly at any length.
+
+With more than 400 columns, only those that are clearly related to the response get curves, 100
+at most. A fifth part, an RBF kernel of all the columns, covers the rest and keeps sparse data
+sparse.
+}
+
+\examples{
+sturdy_svm(mag ~ ., quakes)
+
+# The same learning, for the upper decile.
+sturdy_svm(mag ~ ., quakes, kernel = kernel_learned(), loss = loss_quantile(0.9))
+}
+\seealso{
+\link{kernels} for the fixed kernels, and \code{\link[=var_imp]{var_imp()}} for what a fit relies on.
 }

@@ -160,13 +160,14 @@ BEGIN_RCPP
 END_RCPP
 }
 // native_train
-Rcpp::List native_train(const Rcpp::List& tasks, int threads);
-RcppExport SEXP _sturdysvm_native_train(SEXP tasksSEXP, SEXP threadsSEXP) {
+Rcpp::List native_train(const Rcpp::List& tasks, int threads, SEXP report);
+RcppExport SEXP _sturdysvm_native_train(SEXP tasksSEXP, SEXP threadsSEXP, SEXP reportSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< const Rcpp::List& >::type tasks(tasksSEXP);
     Rcpp::traits::input_parameter< int >::type threads(threadsSEXP);
-    rcpp_result_gen = Rcpp::wrap(native_train(tasks, threads));
+    Rcpp::traits::input_parameter< SEXP >::type report(reportSEXP);
+    rcpp_result_gen = Rcpp::wrap(native_train(tasks, threads, report));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -434,7 +435,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_sturdysvm_native_expect_gaps", (DL_FUNC) &_sturdysvm_native_expect_gaps, 3},
     {"_sturdysvm_native_loss_curve", (DL_FUNC) &_sturdysvm_native_loss_curve, 3},
     {"_sturdysvm_native_loss_traits", (DL_FUNC) &_sturdysvm_native_loss_traits, 2},
-    {"_sturdysvm_native_train", (DL_FUNC) &_sturdysvm_native_train, 2},
+    {"_sturdysvm_native_train", (DL_FUNC) &_sturdysvm_native_train, 3},
     {"_sturdysvm_native_decide", (DL_FUNC) &_sturdysvm_native_decide, 6},
     {"_sturdysvm_native_vote", (DL_FUNC) &_sturdysvm_native_vote, 2},
     {"_sturdysvm_native_judge_residuals", (DL_FUNC) &_sturdysvm_native_judge_residuals, 6},

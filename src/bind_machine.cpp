@@ -1,3 +1,4 @@
+#include <atomic>
 #include <deque>
 #include <map>
 #include <string>
@@ -19,7 +20,7 @@ namespace {
 using Rcpp::_;
 using sturdy::Index;
 
-std::string name_of(const Rcpp::List& kernel) { return kernel["name"]; }
+using Form = sturdy::KernelTraits::Form;
 
 sturdy::Settings as_settings(const Rcpp::List& spec) {
   using sturdy::Method;
@@ -51,10 +52,11 @@ std::unique_ptr<sturdy::Space> make_space(const sturdy::Features& x, const Rcpp:
   const Rcpp::List spec = task["spec"];
   const Rcpp::List kernel = spec["kernel"];
   const bool exact = Rf_isNull(task["candidates"]);
-  if (exact && name_of(kernel) == "linear" && settings.method == sturdy::Method::kAuto) {
+  if (exact && traits_of(kernel).form == Form::kSlopes &&
+      settings.method == sturdy::Method::kAuto) {
     return sturdy::linear_space(x, settings, runtime);
   }
-  auto matrix = name_of(kernel) == "precomputed"
+  auto matrix = traits_of(kernel).form == Form::kMatrix
                     ? sturdy::precomputed_kernel_matrix(x, runtime)
                     : sturdy::kernel_matrix(as_kernel(kernel), x, runtime);
   if (exact) return sturdy::kernel_space(std::move(matrix), settings.megabytes);
@@ -89,8 +91,7 @@ sturdy::Function as_function(const Rcpp::List& machine) {
 
 Rcpp::List wrap_learned(const sturdy::LearnedModel& learned) {
   return Rcpp::List::create(_["mixture"] = wrap_mixture(learned.mixture), _["cost"] = learned.cost,
-                            _["rank"] = learned.rank, _["held_out"] = learned.held_out,
-                            _["trust"] = learned.trust);
+                            _["rank"] = learned.rank, _["held_out"] = learned.held_out);
 }
 
 // One call of train(), converted so that any thread may run it. The space may borrow `features`.
@@ -104,14 +105,16 @@ struct Training {
                  as_doubles(task["weights"])},
         loss(as_loss_spec(spec["loss"])),
         costs(as_doubles(spec["cost"])),
-        space(name_of(spec["kernel"]) == "learned" ? nullptr : make_space(features, task, settings, runtime)) {
-    const std::string kernel = name_of(spec["kernel"]);
-    if (kernel != "precomputed") predictors = {&features, kernel == "linear"};
+        space(traits_of(spec["kernel"]).form == Form::kLearned
+                  ? nullptr
+                  : make_space(features, task, settings, runtime)) {
+    const Form form = traits_of(spec["kernel"]).form;
+    if (form != Form::kMatrix) predictors = {&features, form == Form::kSlopes};
     if (space) return;
     for (const int variable : Rcpp::IntegerVector(task["variables"])) {
       request.variables.push_back(variable - 1);
     }
-    request.open_loss = Rcpp::as<bool>(spec["open_loss"]);
+    for (const SEXP one : Rcpp::List(spec["losses"])) request.losses.push_back(as_loss_spec(one));
     request.rank = Rf_isNull(spec["rank"]) ? 0 : Rcpp::as<int>(spec["rank"]);
   }
 
@@ -119,7 +122,7 @@ struct Training {
     if (space) {
       models = sturdy::train(*space, response, loss, costs, settings, runtime, {predictors, {}});
     } else {
-      learned = sturdy::train_learned(features, response, loss, costs, settings, request, runtime);
+      learned = sturdy::train_learned(features, response, costs, settings, request, runtime);
       models = std::move(learned->models);
     }
   }
@@ -141,7 +144,9 @@ Rcpp::List wrap_models(Training& training) {
   const sturdy::Features& features = training.features;
   const sturdy::Response& response = training.response;
   const Rcpp::List kernel = training.spec["kernel"];
-  const Rcpp::List loss = training.spec["loss"];
+  Rcpp::List loss = training.spec["loss"];
+  if (training.learned)
+    loss = Rcpp::as<Rcpp::List>(training.spec["losses"])[training.learned->loss];
   std::vector<sturdy::Model>& models = training.models;
   Rcpp::List results(models.size());
   for (Index c = 0; c < results.size(); ++c) {
@@ -149,7 +154,7 @@ Rcpp::List wrap_models(Training& training) {
     Rcpp::List machines(model.size());
     for (Index m = 0; m < machines.size(); ++m) {
       sturdy::Function& function = model[m].function;
-      if (name_of(kernel) == "linear" && function.slopes.empty()) {
+      if (traits_of(kernel).form == Form::kSlopes && function.slopes.empty()) {
         function.slopes = sturdy::collapse(features, function);
       }
       machines[m] = wrap_machine(model[m]);
@@ -160,6 +165,7 @@ Rcpp::List wrap_models(Training& training) {
         _["decision"] =
             model.size() == 1 ? model[0].decision : sturdy::row_margins(model, response),
         _["trust"] = sturdy::row_trust(model, response),
+        _["sound"] = training.learned ? training.learned->trust : model[0].sound,
         _["learned"] = training.learned ? wrap_learned(*training.learned) : Rcpp::List());
   }
   return results;
@@ -168,13 +174,21 @@ Rcpp::List wrap_models(Training& training) {
 }  // namespace
 
 // For each task (see training_task()), a model for each of its costs. Several tasks get a thread
-// each, and a single one gets them all.
+// each, and a single one gets them all. `report`, a function, is called now and then with the share
+// of a kernel's learning that is done.
 // [[Rcpp::export(rng = false)]]
-Rcpp::List native_train(const Rcpp::List& tasks, int threads) {
-  const sturdy::Runtime runtime = r_runtime(threads);
+Rcpp::List native_train(const Rcpp::List& tasks, int threads, SEXP report = R_NilValue) {
+  std::atomic<double> learnt{0};
+  const sturdy::Runtime runtime(threads, [&] {
+    Rcpp::checkUserInterrupt();
+    if (!Rf_isNull(report)) Rcpp::Function{report}(learnt.load());
+  });
   std::deque<Training> trainings;
-  for (const SEXP task : tasks) trainings.emplace_back(task, runtime);
-  runtime.parallel_for(tasks.size(), sturdy::kInfinity, [&](Index t) { trainings[t].run(runtime); });
+  for (const SEXP task : tasks) {
+    trainings.emplace_back(task, runtime).request.progress = [&](double share) { learnt = share; };
+  }
+  runtime.parallel_for(tasks.size(), sturdy::kInfinity,
+                       [&](Index t) { trainings[t].run(runtime); });
   Rcpp::List results(tasks.size());
   for (Index t = 0; t < results.size(); ++t) results[t] = wrap_models(trainings[t]);
   return results;
@@ -190,12 +204,12 @@ Rcpp::NumericMatrix native_decide(SEXP x, SEXP vectors, SEXP scaling, const Rcpp
   std::vector<sturdy::Function> functions;
   for (const SEXP machine : machines) functions.push_back(as_function(machine));
   Rcpp::NumericMatrix decisions(static_cast<int>(features.rows), static_cast<int>(machines.size()));
-  if (name_of(kernel) == "linear") {
+  if (traits_of(kernel).form == Form::kSlopes) {
     sturdy::linear_decisions(features, functions, runtime, decisions.begin());
     return decisions;
   }
   double* values = decisions.begin();
-  if (name_of(kernel) == "precomputed") {
+  if (traits_of(kernel).form == Form::kMatrix) {
     const auto cross = sturdy::precomputed_kernel_matrix(features, runtime);
     sturdy::kernel_decisions(*cross, features.rows, functions, values);
     return decisions;
@@ -203,7 +217,10 @@ Rcpp::NumericMatrix native_decide(SEXP x, SEXP vectors, SEXP scaling, const Rcpp
   const sturdy::Features sources = as_features(vectors, scaling);
   // The other threads wake while this one packs the rows.
   runtime.with_threads_ready(20 * static_cast<double>(features.rows * sources.rows), [&] {
-    const auto cross = name_of(kernel) == "learned" ? sturdy::mixture_matrix(as_mixture(kernel["mixture"], features.columns), features, sources, runtime) : sturdy::kernel_matrix(as_kernel(kernel), features, sources, runtime);
+    const auto cross = traits_of(kernel).form == Form::kLearned
+                           ? sturdy::mixture_matrix(as_mixture(kernel["mixture"], features.columns),
+                                                    features, sources, runtime)
+                           : sturdy::kernel_matrix(as_kernel(kernel), features, sources, runtime);
     sturdy::kernel_decisions(*cross, features.rows, functions, values);
   });
   return decisions;

@@ -6,13 +6,15 @@
 // they foretell are trusted.
 // [[Rcpp::export(rng = false)]]
 Rcpp::List native_judge_residuals(SEXP y, SEXP fitted, SEXP weights = R_NilValue,
-                                  SEXP x = R_NilValue, SEXP scaling = R_NilValue, bool levels_only = false) {
+                                  SEXP x = R_NilValue, SEXP scaling = R_NilValue,
+                                  bool levels_only = false) {
   using Rcpp::_;
   const sturdy::Runtime runtime = r_runtime(1);
   const sturdy::Features features = Rf_isNull(x) ? sturdy::Features() : as_features(x, scaling);
   sturdy::Foreteller foreteller(features, sturdy::sequence(features.rows), levels_only, runtime);
-  const sturdy::Noise noise = sturdy::judge_residuals(as_doubles(y), as_doubles(fitted), as_doubles(weights), {}, Rf_isNull(x) ? nullptr : &foreteller);
-  return Rcpp::List::create(_["trust"] = noise.trust, _["wary_trust"] = noise.wary_trust, _["sd"] = noise.sd,
-                            _["unit"] = noise.unit, _["spread"] = noise.spread,
+  const sturdy::Noise noise = sturdy::judge_residuals(
+      as_doubles(y), as_doubles(fitted), as_doubles(weights), Rf_isNull(x) ? nullptr : &foreteller);
+  return Rcpp::List::create(_["trust"] = noise.trust, _["wary_trust"] = noise.wary_trust,
+                            _["sd"] = noise.sd, _["unit"] = noise.unit, _["spread"] = noise.spread,
                             _["reach"] = noise.reach);
 }

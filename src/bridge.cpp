@@ -33,17 +33,17 @@ sturdy::Features as_features(SEXP x, SEXP scaling) {
   return features;
 }
 
+const sturdy::KernelTraits& traits_of(const Rcpp::List& kernel) {
+  return sturdy::kernel_traits(kernel["name"]);
+}
+
 sturdy::Kernel as_kernel(const Rcpp::List& kernel) {
-  const std::string name = kernel["name"];
-  const Rcpp::NumericVector parameters = kernel["parameters"];
-  if (name == "rbf") return sturdy::Kernel::rbf(parameters["gamma"]);
-  if (name == "laplace") return sturdy::Kernel::laplace(parameters["gamma"]);
-  if (name == "polynomial") {
-    return sturdy::Kernel::polynomial(static_cast<int>(parameters["degree"]), parameters["gamma"],
-                                      parameters["coef0"]);
+  const sturdy::KernelTraits& traits = traits_of(kernel);
+  if (traits.make == nullptr) {
+    throw std::invalid_argument(std::string("The ") + traits.name + " kernel cannot be used here.");
   }
-  if (name == "linear") return sturdy::Kernel::linear();
-  throw std::invalid_argument("The " + name + " kernel cannot be computed from features.");
+  const Rcpp::NumericVector parameters = kernel["parameters"];
+  return traits.make([&](const char* name) -> double { return parameters[name]; });
 }
 
 sturdy::LossSpec as_loss_spec(const Rcpp::List& loss) {

@@ -4,7 +4,7 @@
 #include <Rcpp/Lightest>
 
 #include "core/data/features.h"
-#include "core/kernels/kernel.h"
+#include "core/kernels/traits.h"
 #include "core/losses/registry.h"
 #include "core/runtime.h"
 
@@ -20,6 +20,8 @@ sturdy::Doubles as_doubles(SEXP values);
 
 // `x` is a double matrix or a dgCMatrix. `scaling` is list(center, scale), or NULL for none.
 sturdy::Features as_features(SEXP x, SEXP scaling);
+
+const sturdy::KernelTraits& traits_of(const Rcpp::List& kernel);
 
 // `kernel` has a name and named parameters, all of them settled.
 sturdy::Kernel as_kernel(const Rcpp::List& kernel);

@@ -24,7 +24,8 @@ Rcpp::List wrap_mixture(const sturdy::Mixture& mixture) {
   Rcpp::List at(knots.width());
   for (sturdy::Index j = 0; j < knots.width(); ++j) {
     columns[j] = static_cast<int>(knots.columns[j] + 1);
-    at[j] = sturdy::Doubles(knots.at.begin() + knots.starts[j], knots.at.begin() + knots.starts[j + 1]);
+    at[j] =
+        sturdy::Doubles(knots.at.begin() + knots.starts[j], knots.at.begin() + knots.starts[j + 1]);
   }
   Rcpp::List parts;
   for (const sturdy::MixturePart& part : mixture.parts) {

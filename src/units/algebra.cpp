@@ -1,2 +1,3 @@
+#include "core/algebra/cholesky.cpp"
 #include "core/algebra/factorise.cpp"
 #include "core/algebra/tiled.cpp"

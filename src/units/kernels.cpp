@@ -6,3 +6,4 @@
 #include "core/kernels/sparse_matrix.cpp"
 #include "core/kernels/sparse_points.cpp"
 #include "core/kernels/stored_matrix.cpp"
+#include "core/kernels/traits.cpp"

@@ -1,7 +1,6 @@
 #include "core/solvers/active_set.cpp"
 #include "core/solvers/adam_solver.cpp"
 #include "core/solvers/block_smo.cpp"
-#include "core/solvers/cholesky.cpp"
 #include "core/solvers/dual_solver.cpp"
 #include "core/solvers/half_quadratic.cpp"
 #include "core/solvers/kernel_solver.cpp"

@@ -72,7 +72,8 @@ class Corner {
  private:
   // Some columns of `block`, less what the earlier ones explain.
   void reduce(const double* block, Index first, Index count, double* __restrict rest) const {
-    simd::loops<double>().products(block, first, {&rows_[first * kTile], kTile, count}, rest, kTile);
+    simd::loops<double>().products(block, first, {&rows_[first * kTile], kTile, count}, rest,
+                                   kTile);
     for (Index i = 0; i < count * kTile; i += kTile) {
       for (Index r = 0; r < kTile; ++r) rest[i + r] = block[first * kTile + i + r] - rest[i + r];
     }
@@ -148,7 +149,8 @@ void solve(const Tiled& factor, Doubles& values) {
       for (Index i = j + 1; i < count; ++i) rest -= column[i] * values[first + i];
       values[first + j] = divide(rest, column[j]);
     }
-    simd::loops<double>().inner_products({&values[first], 0, 1}, {factor.tile(t), 0, first}, 1, later.data(), 0);
+    simd::loops<double>().inner_products({&values[first], 0, 1}, {factor.tile(t), 0, first}, 1,
+                                         later.data(), 0);
   }
 }
 

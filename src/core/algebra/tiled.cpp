@@ -15,7 +15,6 @@ constexpr Index kStrip = 16;
 
 const simd::Loops<double>& loops() { return simd::loops<double>(); }
 
-
 }  // namespace
 
 void Tiled::reset(Index rows, Index columns) {

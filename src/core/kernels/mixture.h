@@ -6,8 +6,8 @@
 
 #include "core/kernels/kernel_matrix.h"
 
-// The kernel that is learnt from data: a weighted sum of ordinary kernels. Each sees a column through
-// a rising, piecewise linear map of its own, whose steepness is that column's weight.
+// The kernel that is learnt from data: a weighted sum of ordinary kernels. Each sees a column
+// through a rising, piecewise linear map of its own, whose steepness is that column's weight.
 namespace sturdy {
 
 // Where the maps bend, in squashed units. Column j has the knots starts[j] to starts[j + 1] - 1.

@@ -76,7 +76,9 @@ class SourceRows {
       const simd::SparseRows<T> rows{values_.data(), columns_.data(), &starts_[first], count};
       loops.sparse_products(tile, rows, out, out_stride);
     } else {
-      const auto loop = pairing_ == Pairing::kProducts ? loops.products : pairing_ == Pairing::kAbsolute ? loops.absolute_distances : loops.distances;
+      const auto loop = pairing_ == Pairing::kProducts   ? loops.products
+                        : pairing_ == Pairing::kAbsolute ? loops.absolute_distances
+                                                         : loops.distances;
       loop(tile, depth_, {values_.data() + first * depth_, depth_, count}, out, out_stride);
     }
   }

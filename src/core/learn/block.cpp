@@ -173,7 +173,8 @@ void Block::add_tile_gradient(Index tile, MixtureGradient& gradient) const {
       }
       arguments(p, tile, first, count, slopes);
       gradient.log_shares[p] +=
-          part.share / 2 * single().link_slopes(part.kernel().link, {slopes, kTile, count}, factors);
+          part.share / 2 *
+          single().link_slopes(part.kernel().link, {slopes, kTile, count}, factors);
       if (part.kind == MixturePart::kAllColumns) {
         arguments(p, tile, first, count, factors);  // This part comes last.
         gradient.values[p][0] += part.share * kLog2 / 2 * single().dot(slopes, factors, count);

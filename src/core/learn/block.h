@@ -3,16 +3,9 @@
 
 #include "core/algebra/tiled.h"
 #include "core/learn/parameters.h"
+#include "core/learn/site_table.h"
 
 namespace sturdy {
-
-// What the kernel needs to know of the sites.
-struct SiteTable {
-  Positions positions;
-  // For wide data, the RBF kernel of all columns at the starting gamma.
-  std::unique_ptr<KernelMatrix> all_columns;
-  double gamma = 1;
-};
 
 // A normal belief about f at one site.
 struct Belief {

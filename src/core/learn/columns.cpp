@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "core/data/statistics.h"
-#include "core/knob.h"
 
 namespace sturdy {
 namespace {
@@ -11,6 +10,8 @@ namespace {
 // A step of learning takes time in proportion to the mapped columns.
 constexpr Index kMostMapped = 400;
 constexpr Index kMostScreened = 100;
+// Per map. Twice as many predict no better.
+constexpr double kSegments = 20;
 // Closer knots would turn rounding into steps.
 constexpr double kClosestKnots = 1e-6;
 
@@ -61,7 +62,8 @@ Indices screen(const Features& x, const Response& response, const Indices& rows,
     for (Index g = 0; g < groups && variation > 1e-9; ++g) {
       const double variance = response.classes == 0 ? 1 : shares[g] * (1 - shares[g]);
       const double excess = products[g] - shares[g] * sum;
-      if (variance > 0) weakness[k] = std::min(weakness[k], -excess * excess / variance / variation);
+      if (variance > 0)
+        weakness[k] = std::min(weakness[k], -excess * excess / variance / variation);
     }
   });
   const double needed = 2 * std::log(static_cast<double>(x.columns * (groups > 2 ? groups : 1)));
@@ -75,7 +77,7 @@ Indices screen(const Features& x, const Response& response, const Indices& rows,
 
 // Knots lie evenly on a scale halfway between the values and their ranks, so both the bulk and the
 // tails get some.
-void add_column(Doubles values, Index segments, MappedColumns& mapped) {
+void add_column(Doubles values, MappedColumns& mapped) {
   std::sort(values.begin(), values.end());
   const auto count = static_cast<double>(values.size());
   const double range = values.back() - values.front();
@@ -87,7 +89,7 @@ void add_column(Doubles values, Index segments, MappedColumns& mapped) {
     const double rank = static_cast<double>(first + end) / 2 / count;
     const double along = (rank + (values[first] - values.front()) / range) / 2;
     // The odd factor keeps evenly spaced data off the boundary, where rounding would decide.
-    if (along < reached + 0.9871 / static_cast<double>(segments) && end < size_of(values)) continue;
+    if (along < reached + 0.9871 / kSegments && end < size_of(values)) continue;
     reached = along;
     at.push_back(values[first]);
     ranks.push_back(rank);
@@ -114,7 +116,7 @@ void add_column(Doubles values, Index segments, MappedColumns& mapped) {
 MappedColumns choose_columns(const Features& x, const Indices& variables, const Response& response,
                              const Indices& rows, const Runtime& runtime) {
   MappedColumns mapped;
-  mapped.wide = x.columns > static_cast<Index>(knob("L_WIDE", kMostMapped));
+  mapped.wide = x.columns > kMostMapped;
   Doubles storage;
   Doubles values(rows.size());
   for (const Index k : mapped.wide ? screen(x, response, rows, runtime) : sequence(x.columns)) {
@@ -125,7 +127,7 @@ MappedColumns choose_columns(const Features& x, const Indices& variables, const 
     }
     const auto [lowest, highest] = std::minmax_element(values.begin(), values.end());
     if (*highest - *lowest < 2 * kClosestKnots) continue;
-    add_column(values, static_cast<Index>(knob("L_SEG", 20)), mapped);
+    add_column(values, mapped);
     mapped.knots.columns.push_back(k);
     mapped.variable.push_back(variables[k]);
   }

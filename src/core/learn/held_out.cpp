@@ -1,7 +1,9 @@
 #include "core/learn/held_out.h"
 
-#include "core/knob.h"
-#include "core/learn/neighbourhoods.h"
+#include <algorithm>
+#include <unordered_map>
+
+#include "core/learn/blocks.h"
 
 namespace sturdy {
 namespace {
@@ -41,45 +43,66 @@ Pulls pulls_of(const Machine& machine, const Indices& rows, const Response& resp
   return pulls;
 }
 
-Doubles hold_out_machine(const Lesson& lesson, const Response& response, const Indices& rows,
-                         const Doubles& decision, const Pulls& pulls, const Runtime& runtime) {
+// Each row's variance of f given the other rows of its neighbourhood.
+Doubles variances_of(const Lesson& lesson, const Indices& rows, const Doubles& y,
+                     const Doubles& precisions, const Runtime& runtime) {
+  // Up to this the variances are exact. Beyond it, smaller blocks change them by a few percent.
+  constexpr Index kLargestBlock = 1536;
   const auto place = [&](Index row) {
     return std::lower_bound(rows.begin(), rows.end(), row) - rows.begin();
   };
-  Observations observations(lesson.sites, response, rows);
-  for (Observation& own : observations.all()) own.precision = pulls.precision[place(own.row)];
-  std::mt19937_64 random(4);
-  const auto most = static_cast<Index>(knob("H_BLOCK", 1536));
-  const std::vector<Indices> groups =
-      neighbourhoods(lesson.mixture, lesson.table.positions, observations.sites(), most, random);
-  Doubles values = decision;
-  runtime.parallel_for(size_of(groups), kInfinity, [&](Index g) {
-    Block block(runtime);
-    block.set_kernel(lesson.table, lesson.mixture, gather(observations.sites(), groups[g]));
-    observations.fit(groups[g], block);
-    for (const Index site : groups[g]) {
-      double total = 0;
-      observations.for_each({site}, [&](const Observation& own) { total += pulls.coef[place(own.row)]; });
-      observations.for_each({site}, [&](const Observation& own) {
-        const Index i = place(own.row);
-        values[i] -= own.held_out.variance * (lesson.sites.replicated ? lesson.sites.held_share(own.row) * pulls.coef[i] : total);
-      });
-    }
-  });
+  Observations machine(lesson.sites, rows, y);
+  for (Observation& own : machine.all()) own.precision = precisions[place(own.row)];
+  Blocks blocks(lesson.table, lesson.mixture, runtime);
+  const std::vector<Job> jobs = blocks.cut(machine, kLargestBlock);
+  blocks.run(jobs, [&](Index j, Block& block) { machine.fit(jobs[j].group, block); });
+  Doubles variances(rows.size());
+  for (const Observation& own : machine.all()) variances[place(own.row)] = own.held_out.variance;
+  return variances;
+}
+
+// For each row, the sum of `values` over all that is held out with it.
+Doubles held_totals(const Sites& sites, const Indices& rows, Doubles values) {
+  std::unordered_map<Index, double> totals;
+  for (Index i = 0; i < size_of(rows) && !sites.replicated; ++i)
+    totals[sites.of_row[rows[i]]] += values[i];
+  for (Index i = 0; i < size_of(rows); ++i) {
+    values[i] =
+        sites.replicated ? sites.held_share(rows[i]) * values[i] : totals[sites.of_row[rows[i]]];
+  }
   return values;
+}
+
+Doubles hold_out_machine(const Lesson& lesson, const Indices& rows, const Doubles& y,
+                         Doubles decision, const Pulls& pulls, Index rank, const Runtime& runtime) {
+  // A fit on landmarks is stiffer than the kernel. Its leverages add up to its rank at most.
+  const bool stiff = rank > 0 && rank < lesson.sites.size();
+  const double leverage =
+      static_cast<double>(rank) / static_cast<double>(nonzero_positions(pulls.precision).size());
+  const Doubles variances = stiff && leverage < 0.1
+                                ? Doubles(rows.size(), kInfinity)
+                                : variances_of(lesson, rows, y, pulls.precision, runtime);
+  const Doubles coef = held_totals(lesson.sites, rows, pulls.coef);
+  const Doubles precision = held_totals(lesson.sites, rows, pulls.precision);
+  for (Index i = 0; i < size_of(rows); ++i) {
+    const double most =
+        stiff && leverage < 1 ? leverage / (1 - leverage) / precision[i] : kInfinity;
+    if (coef[i] != 0 && precision[i] > 0) decision[i] -= coef[i] * std::min(variances[i], most);
+  }
+  return decision;
 }
 
 }  // namespace
 
-std::vector<Doubles> hold_out(const Lesson& lesson, const Response& response, const Guide& guide,
-                              const Model& model, double cost, Index rank, const Runtime& runtime) {
-  const std::vector<Indices> rows = machine_rows(response);
-  std::vector<Doubles> values(rows.size());
-  runtime.with_threads_ready(kInfinity, [&] {
-    runtime.parallel_for(size_of(rows), kInfinity, [&](Index m) {
-      const Pulls pulls = pulls_of(model[m], rows[m], response, guide, cost, rank == 0);
-      values[m] = hold_out_machine(lesson, response, rows[m], model[m].decision, pulls, runtime);
-    });
+std::vector<Doubles> hold_out(const Lesson& lesson, const Indices& rows, const Response& response,
+                              const Guide& guide, const Model& model, double cost, Index rank,
+                              const Runtime& runtime) {
+  const std::vector<Indices> own = machine_rows(response);
+  std::vector<Doubles> values(own.size());
+  runtime.parallel_for(size_of(own), kInfinity, [&](Index m) {
+    const Pulls pulls = pulls_of(model[m], own[m], response, guide, cost, rank == 0);
+    values[m] = hold_out_machine(lesson, gather(rows, own[m]), machine_targets(response, own[m]),
+                                 model[m].decision, pulls, rank, runtime);
   });
   return values;
 }

@@ -10,8 +10,10 @@ namespace sturdy {
 //
 // Near its solution a machine is a weighted ridge regression, for which that value is f - coef * v,
 // with v the variance of f given the other rows. On large data v comes from the row's neighbours.
-std::vector<Doubles> hold_out(const Lesson& lesson, const Response& response, const Guide& guide,
-                              const Model& model, double cost, Index rank, const Runtime& runtime);
+// `response` and `model` are of the data's `rows`. `rank` is 0 for an exact model.
+std::vector<Doubles> hold_out(const Lesson& lesson, const Indices& rows, const Response& response,
+                              const Guide& guide, const Model& model, double cost, Index rank,
+                              const Runtime& runtime);
 
 }  // namespace sturdy
 

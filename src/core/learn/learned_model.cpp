@@ -1,12 +1,7 @@
 #include "core/learn/learned_model.h"
 
-#include <chrono>
-#include <cstdio>
-#include <numeric>
-
-#include "core/data/statistics.h"
-#include "core/knob.h"
-#include "core/learn/held_out.h"
+#include "core/learn/finisher.h"
+#include "core/learn/guide.h"
 #include "core/linear/nystrom_basis.h"
 #include "core/machine/basis_space.h"
 #include "core/machine/kernel_space.h"
@@ -14,78 +9,82 @@
 namespace sturdy {
 namespace {
 
-Guide guide_from(const Lesson& lesson, const Response& response, Scaling scaling) {
-  if (response.classes > 0) return {{true}};
-  const Noise& noise = lesson.noise;
-  Moments frame{lesson.center, noise.unit};
-  if (scaling == Scaling::kNone) frame = {0, 1};
-  if (scaling == Scaling::kSd) frame = weighted_moments(response.y, response.weights);
-  const double scale = frame.sd > 0 ? frame.sd : 1;
-  return {{false, noise.unit / scale, noise.spread / scale, knob("F_REACH", 1) * noise.reach / scale}, frame.mean, scale};
-}
+// Landmarks cost their square for each row, and this many take about as long as boosting does.
+constexpr Index kUsualRank = 2000;
+// The multiply-adds of a product with the kernel at which an exact fit takes about 15 seconds on
+// two cores.
+constexpr double kMostExactWork = 2e11;
+// The sites on which a classifier's cost is chosen. Their held-out values are exact.
+constexpr Index kSelectionSites = 1536;
+// With more classes, scoring a cost would take longer than all the learning.
+constexpr Index kMostSelectionClasses = 40;
 
-// The cost at which the loss pulls as hard, on average, as the likelihood that the kernel was
-// learnt under.
-double matching_cost(const Lesson& lesson, const Guide& guide, LossSpec spec) {
-  const LossPtr loss = make_loss(spec, guide.context);
-  const bool classes = guide.context.classification;
-  const double typical = classes ? 0.7 : guide.context.spread;
-  double squares = 0;
-  double pulls = 0;
-  for (int k = classes ? 1 : -12; k <= 12; ++k) {
-    const double v = typical * k / 4;
-    const double density = std::exp(-k * k / 32.0);
-    squares += density * v * v;
-    pulls += density * v * loss->at(v).slope;
+// 0 for an exact fit.
+Index choose_rank(const KernelMatrix& matrix, const Sites& sites, const Response& response) {
+  // Few distinct rows are all landmarks, which is exact and takes time in proportion to the rows.
+  if (sites.size() <= kUsualRank && matrix.size() > std::max(kUsualRank, 3 * sites.size())) {
+    return sites.size();
   }
-  return (classes ? knob("F_CLS", 0.5) : knob("F_REG", 1)) * lesson.signal * squares / pulls / lesson.sites.unit;
+  double values = 0;
+  for (const Indices& rows : machine_rows(response)) values += std::pow(size_of(rows), 2);
+  const bool exact = values * matrix.work() < kMostExactWork || matrix.size() < 5 * kUsualRank;
+  return exact ? 0 : std::min(sites.size(), kUsualRank);
 }
 
-Candidates landmark_candidates(const Sites& sites, const Doubles& weights, Index rank) {
+std::unique_ptr<Space> space_of(std::unique_ptr<KernelMatrix> matrix, const Sites& sites,
+                                const Doubles& weights, Index rank, double megabytes) {
+  if (rank == 0) return kernel_space(std::move(matrix), megabytes);
   Candidates candidates{sites.first_row, Doubles(sites.size())};
-  for (Index row = 0; row < size_of(weights); ++row) candidates.weights[sites.of_row[row]] += weights[row];
-  const Index count = std::min(sites.size(), 5 * rank + 5000);
+  for (Index row = 0; row < size_of(weights); ++row) {
+    candidates.weights[sites.of_row[row]] += weights[row];
+  }
+  // Enough for the landmarks to be a choice.
+  const Index count = std::min(sites.size(), 5 * rank + 1000);
   candidates.rows.resize(count);
   candidates.weights.resize(count);
-  return candidates;
+  return basis_space(nystrom_basis(std::move(matrix), candidates, rank));
 }
 
 }  // namespace
 
-LearnedModel train_learned(const Features& x, const Response& response, const LossSpec& loss,
-                           const Doubles& costs, const Settings& given,
-                           const LearningRequest& request, const Runtime& runtime) {
-  auto now = [] { return std::chrono::duration<double>(std::chrono::steady_clock::now().time_since_epoch()).count(); };
-  const double t0 = now();
-  Settings settings = given;
-  settings.tolerance = knob("F_TOL", settings.tolerance);
+LearnedModel train_learned(const Features& x, const Response& response, const Doubles& costs,
+                           const Settings& settings, const LearningRequest& request,
+                           const Runtime& runtime) {
   const Lesson lesson = learn_kernel(x, request.variables, response, runtime, request.progress);
-  const double t1 = now();
   const Guide guide = guide_from(lesson, response, settings.scaling);
-  LearnedModel learned{lesson.mixture};
-  learned.cost = costs.empty() ? matching_cost(lesson, guide, loss) : costs[0];
+  LossSpec first = request.losses.at(0);
+  const bool robust = response.classes == 0 && !make_loss(first, guide.context)->is_convex();
   Response trusted = response;
-  LossSpec spec = loss;
-  if (response.classes == 0 && (knob("F_TRUST", 0) > 0 || !make_loss(spec, guide.context)->is_convex())) {
-    learned.trust = lesson.noise.trust;
-    for (Index i = 0; i < x.rows; ++i) {
-      trusted.weights[i] *= learned.trust[i];
-      if (trusted.weights[i] == 0) trusted.y[i] = lesson.center;
-    }
+  for (Index i = 0; robust && i < x.rows; ++i) {
+    trusted.weights[i] *= lesson.noise.trust[i];
+    // Its own value could overflow the sums, even at no weight.
+    if (trusted.weights[i] == 0) trusted.y[i] = lesson.center;
   }
-  learned.rank = request.rank;
+  const Finisher finisher(lesson, trusted, settings, guide, runtime);
   auto matrix = mixture_matrix(lesson.mixture, x, x, runtime);
-  const std::unique_ptr<Space> space =
-      learned.rank == 0
-          ? kernel_space(std::move(matrix), settings.megabytes)
-          : basis_space(nystrom_basis(std::move(matrix), landmark_candidates(lesson.sites, trusted.weights, learned.rank), learned.rank));
-  learned.models = train(*space, trusted, loss, costs.empty() ? Doubles{learned.cost} : costs,
-                         settings, runtime, {{}, guide});
-  const double t2 = now();
-  if (learned.models.size() == 1) {
-    learned.held_out = hold_out(lesson, trusted, guide, learned.models[0], learned.cost, learned.rank, runtime);
+  const Index rank = request.rank > 0 ? request.rank : choose_rank(*matrix, lesson.sites, response);
+
+  LearnedModel learned;
+  learned.cost = matching_cost(lesson, guide, request.losses[0]);
+  // In regression the likelihood is the loss, and a search gains nothing on its cost.
+  const bool searches =
+      costs.empty() && response.classes > 0 && response.classes <= kMostSelectionClasses;
+  const Indices sample =
+      searches ? sample_rows(lesson.sites, response, kSelectionSites) : Indices();
+  if (searches && size_of(sample) <= 2 * kSelectionSites) {
+    learned = finisher.select(*matrix, sample, request.losses);
   }
-  if (knob("L_TRACE", 0) != 0) fprintf(stderr, "learn %.3f train %.3f (%g its) hold %.3f cost %g\n", t1 - t0, t2 - t1, learned.models[0][0].status.iterations, now() - t2, learned.cost);
+  if (learned.models.empty() || size_of(sample) < x.rows || rank > 0) {
+    const Index loss = learned.loss;
+    const auto space =
+        space_of(std::move(matrix), lesson.sites, trusted.weights, rank, settings.megabytes);
+    learned = finisher.fit(*space, sequence(x.rows), request.losses[loss],
+                           costs.empty() ? Doubles{learned.cost} : costs, rank);
+    learned.loss = loss;
+  }
+  learned.mixture = lesson.mixture;
+  learned.rank = rank;
+  if (robust) learned.trust = lesson.noise.trust;
   return learned;
 }
 

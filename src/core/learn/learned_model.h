@@ -9,15 +9,17 @@
 namespace sturdy {
 
 struct LearningRequest {
-  Indices variables;       // for each column, the user's variable that it codes
-  bool open_loss = false;  // whether the user left the loss to the package
-  Index rank = 0;          // 0 leaves it to the size of the data
+  Indices variables;  // for each column, the user's variable that it codes
+  // The user's loss, or if it was left open those to choose from, the usual one first.
+  std::vector<LossSpec> losses;
+  Index rank = 0;  // 0 leaves it to the size of the data
   std::function<void(double)> progress = [](double /*share_done*/) {};
 };
 
 struct LearnedModel {
   Mixture mixture;
   std::vector<Model> models;
+  Index loss = 0;   // the position of the one that was chosen
   double cost = 0;  // the one that was chosen, or else the first
   Index rank = 0;   // 0 for an exact fit
   Doubles trust;    // in regression, the share of its weight that the noise model left each row
@@ -26,9 +28,9 @@ struct LearnedModel {
 };
 
 // Learns a kernel, and trains an ordinary model on it for each cost. With no costs it chooses one.
-LearnedModel train_learned(const Features& x, const Response& response, const LossSpec& loss,
-                           const Doubles& costs, const Settings& settings,
-                           const LearningRequest& request, const Runtime& runtime);
+LearnedModel train_learned(const Features& x, const Response& response, const Doubles& costs,
+                           const Settings& settings, const LearningRequest& request,
+                           const Runtime& runtime);
 
 }  // namespace sturdy
 

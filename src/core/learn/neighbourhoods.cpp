@@ -1,8 +1,7 @@
 #include "core/learn/neighbourhoods.h"
 
 #include <algorithm>
-
-#include "core/data/statistics.h"
+#include <tuple>
 
 namespace sturdy {
 namespace {
@@ -24,17 +23,31 @@ class Splitter {
     }
   }
 
-  void split(Indices members, Index groups, std::vector<Indices>& out) {
+  // The members become the groups from `first` on, and only those that are `wanted` are worked out.
+  void split(Indices members, Index first, Index groups, const std::vector<bool>& wanted,
+             std::vector<Indices>& out) {
+    const auto begin = wanted.begin() + first;
+    if (std::find(begin, begin + groups, true) == begin + groups) return;
     if (groups == 1) return out.push_back(std::move(members));
     const Doubles direction = long_direction(members);
     Doubles along(members.size());
     for (Index i = 0; i < size_of(members); ++i) {
       for (Index j = 0; j < knots_.width(); ++j) along[i] += direction[j] * at(members[i], j);
     }
-    members = gather(members, sorted_order(along));
-    const auto middle = members.begin() + size_of(members) * (groups / 2) / groups;
-    split({members.begin(), middle}, groups / 2, out);
-    split({middle, members.end()}, groups - groups / 2, out);
+    const Index half = groups / 2;
+    Indices order = sequence(size_of(members));
+    const auto middle = order.begin() + size_of(members) * half / groups;
+    std::nth_element(order.begin(), middle, order.end(), [&](Index a, Index b) {
+      return std::tie(along[a], a) < std::tie(along[b], b);
+    });
+    // The halves keep the members' order, so that no library's way of selecting shows.
+    Indices sides[2];
+    for (Index i = 0; i < size_of(members); ++i) {
+      sides[std::tie(along[i], i) < std::tie(along[*middle], *middle) ? 0 : 1].push_back(
+          members[i]);
+    }
+    split(std::move(sides[0]), first, half, wanted, out);
+    split(std::move(sides[1]), first + half, groups - half, wanted, out);
   }
 
  private:
@@ -73,22 +86,16 @@ class Splitter {
 
 }  // namespace
 
-std::vector<Indices> random_groups(Index count, Index most, std::mt19937_64& random) {
-  Indices order = sequence(count);
-  std::vector<Indices> groups((count + most - 1) / most);
-  for (Index i = 0; i < count; ++i) {
-    if (size_of(groups) > 1) std::swap(order[i], order[i + random() % (count - i)]);
-    groups[i % groups.size()].push_back(order[i]);
-  }
-  return groups;
-}
-
 std::vector<Indices> neighbourhoods(const Mixture& mixture, const Positions& positions,
-                                    const Indices& sites, Index most, std::mt19937_64& random) {
-  std::vector<Indices> groups;
+                                    const Indices& sites, Index groups, Index count,
+                                    std::mt19937_64& random) {
+  std::vector<bool> wanted(groups);
+  const auto first = static_cast<Index>(random() % groups);
+  for (Index k = 0; k < count; ++k) wanted[(first + k * groups / count) % groups] = true;
+  std::vector<Indices> found;
   Splitter(mixture, positions, sites, random)
-      .split(sequence(size_of(sites)), (size_of(sites) + most - 1) / most, groups);
-  return groups;
+      .split(sequence(size_of(sites)), 0, groups, wanted, found);
+  return found;
 }
 
 }  // namespace sturdy

@@ -7,13 +7,12 @@
 
 namespace sturdy {
 
-// Splits the positions 0 to sites.size() - 1 into groups of about equal size, and at most `most`.
-std::vector<Indices> random_groups(Index count, Index most, std::mt19937_64& random);
-
-// The same with each group's sites near each other under the mixture, so that a group holds most
-// of what predicts its members. Each call cuts in other places.
+// Splits the positions in `sites` into `groups` of about equal size, and returns `count` of those,
+// drawn at random. A group's sites are near each other under the mixture, so it holds most of what
+// predicts its members. Each call cuts in other places.
 std::vector<Indices> neighbourhoods(const Mixture& mixture, const Positions& positions,
-                                    const Indices& sites, Index most, std::mt19937_64& random);
+                                    const Indices& sites, Index groups, Index count,
+                                    std::mt19937_64& random);
 
 }  // namespace sturdy
 

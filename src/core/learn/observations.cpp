@@ -13,9 +13,8 @@ Belief updated(const Belief& prior, double precision, double sum) {
 
 }  // namespace
 
-Observations::Observations(const Sites& sites, const Response& response, const Indices& rows)
+Observations::Observations(const Sites& sites, const Indices& rows, const Doubles& y)
     : table_(sites) {
-  const Doubles y = machine_targets(response, rows);
   all_.reserve(rows.size());
   for (Index i = 0; i < size_of(rows); ++i) all_.push_back({rows[i], y[i]});
   std::sort(all_.begin(), all_.end(), [&](const Observation& a, const Observation& b) {

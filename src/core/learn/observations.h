@@ -19,7 +19,7 @@ struct Observation {
 // The rows of one machine, grouped by site. A group of them is a list of positions in sites().
 class Observations {
  public:
-  Observations(const Sites& sites, const Response& response, const Indices& rows);
+  Observations(const Sites& sites, const Indices& rows, const Doubles& y);
 
   const Indices& sites() const { return sites_; }
   std::vector<Observation>& all() { return all_; }

@@ -1,15 +1,46 @@
 #include "core/learn/parameters.h"
 
 #include <algorithm>
-
-#include "core/knob.h"
+#include <array>
 
 namespace sturdy {
 namespace {
 
 using Kind = MixturePart::Kind;
 
+// Where each part starts. Halving or doubling any of these changes the mean test error by under 1%.
+struct Start {
+  Kind kind;
+  double share;     // of the variance of a standardised response
+  double distance;  // the mean argument of the kernel
+};
+constexpr std::array<Start, 4> kStarts{{{Kind::kLinear, 0.2, 1},
+                                        {Kind::kRbf, 0.5, 1},
+                                        {Kind::kLaplace, 0.2, 2},
+                                        {Kind::kProduct, 0.5, 0.7}}};
 constexpr double kStartNoise = 0.2;
+// A probit function of three times that variance gets about five labels in six right.
+constexpr double kProbitVariance = 3;
+
+// Priors on logarithms. Those of which there is one are vague. Those of which there is one for each
+// column are narrow, since with wider ones a table of 200 rows and 60 columns is fitted to its
+// noise, and have heavy tails, so that the few columns that matter can still stand out.
+constexpr Prior kOverallPrior{3, 3};
+constexpr Prior kNoisePrior{4, 3};
+constexpr Prior kSharePrior{2, 3};
+constexpr Prior kBandwidthPrior{1, 3};
+constexpr Prior kVariablePrior{0.45, 3};
+constexpr Prior kColumnPrior{0.3, 3};
+// Half this would hide the thresholds that trees find, and more makes small tables' effects wiggle.
+constexpr Prior kSegmentPrior{0.6, 1000};
+// On the log odds of ranks against values. A smooth part starts near the values.
+constexpr Prior kBlendPrior{2, 3};
+constexpr double kSmoothBlend = -2;
+// A smooth part follows the bends of a column's map only so far.
+constexpr double kSmoothBend = 0.3;
+
+// A column that adds less than this share of the noise's variance to a part is left out of it.
+constexpr double kIdleShare = 1e-3;
 // Kernel values are in single precision, and less noise than this would not cover their rounding.
 constexpr double kLeastNoiseShare = 1e-5;
 
@@ -58,47 +89,38 @@ void MixtureGradient::add(const MixtureGradient& other) {
 Parameters::Parameters(const MappedColumns& columns, double gamma, bool classification)
     : columns_(columns), mixture_{columns.knots, {}} {
   const Index width = columns.knots.width();
-  overall_ = reserve(1, knob("P_ALL", 3));
-  noise_slot_ = reserve(1, knob("P_NOISE", 4));
-  variables_ = reserve(width == 0 ? 0 : *std::max_element(columns.variable.begin(), columns.variable.end()) + 1, knob("P_VAR", 0.7));
-  own_columns_ = reserve(width, knob("P_COL", 0.5));
-  segments_ = reserve(size_of(columns.mass), knob("P_SEG", 0.7));
-  const double size = classification ? knob("P_CLS", 3) : 1;
-  if (width > 0) {
-    if (knob("K_LIN", 0.2) > 0) add_part(Kind::kLinear, size * knob("K_LIN", 0.2), 1);
-    if (knob("K_RBF", 0.5) > 0) add_part(Kind::kRbf, size * knob("K_RBF", 0.5), knob("D_RBF", 1));
-    if (knob("K_LAP", 0.2) > 0) add_part(Kind::kLaplace, size * knob("K_LAP", 0.2), knob("D_LAP", 2));
-    if (knob("K_PRO", 0.5) > 0) add_part(Kind::kProduct, size * knob("K_PRO", 0.5), knob("D_PRO", 0.7));
-    if (knob("K_PRO2", 0) > 0) add_part(Kind::kProduct, size * knob("K_PRO2", 0), knob("D_PRO2", 4));
+  const Index variables =
+      width == 0 ? 0 : *std::max_element(columns.variable.begin(), columns.variable.end()) + 1;
+  overall_ = values_.add(1, kOverallPrior);
+  noise_slot_ = values_.add(1, kNoisePrior);
+  variables_ = values_.add(variables, kVariablePrior);
+  own_columns_ = values_.add(width, kColumnPrior);
+  segments_ = values_.add(size_of(columns.mass), kSegmentPrior);
+  const double size = classification ? kProbitVariance : 1;
+  for (const Start& start : kStarts) {
+    if (width > 0) add_part(start.kind, size * start.share, start.distance);
   }
-  if (columns.wide || width == 0) {
+  if (columns.needs_all_columns()) {
     mixture_.parts.push_back({Kind::kAllColumns, 0, {gamma}});
-    slots_.push_back({size, gamma, 0, reserve(1, 2), reserve(1, 1.5), 0, 0, 0});
+    slots_.push_back(
+        {size, gamma, values_.add(1, kSharePrior), values_.add(1, kBandwidthPrior), 0, 0});
   }
   rebuild();
 }
 
-Index Parameters::reserve(Index count, double prior_sd) {
-  const Index first = size_of(values_);
-  values_.resize(first + count);
-  momentum_.resize(first + count);
-  energy_.resize(first + count);
-  prior_sd_.resize(first + count, prior_sd);
-  return first;
-}
-
-// The part starts with `distance` as its mean argument.
 void Parameters::add_part(Kind kind, double share, double distance) {
   const Index width = columns_.knots.width();
-  const MixturePart part{kind, 0, Doubles(columns_.mass.size())};
   const double ratio = distance / total_of(contributions(columns_, kind, columns_.straight));
   slots_.push_back({share, kind == Kind::kProduct ? ratio : std::sqrt(ratio),
-                    part.is_smooth() ? knob("B_SMOOTH", -2) : knob("B_ROUGH", 0), reserve(1, knob("P_SHARE", 2)), reserve(1, knob("P_BW", 1)),
-                    reserve(width, knob("P_PART", 0.5)), reserve(width, knob("P_BLEND", 2)), reserve(size_of(columns_.mass), part.is_smooth() ? knob("P_SEGS", 1e-3) : knob("P_SEGR", 1e-3))});
-  mixture_.parts.push_back(part);
+                    values_.add(1, kSharePrior), values_.add(1, kBandwidthPrior),
+                    values_.add(width, kColumnPrior), values_.add(width, kBlendPrior)});
+  mixture_.parts.push_back({kind, 0, Doubles(columns_.mass.size())});
 }
 
-static double seg_share(const MixturePart& part) { static const double s = knob("P_SMOOTHSEG", 0.3); return part.is_smooth() ? s : 1; }
+double Parameters::bend_share(Index part, Index column) const {
+  if (columns_.knots.count(column) == 2) return 0;
+  return mixture_.parts[part].is_smooth() ? kSmoothBend : 1;
+}
 
 template <typename Visit>
 void Parameters::for_segments(Index part, Index column, const Visit& visit) const {
@@ -106,12 +128,13 @@ void Parameters::for_segments(Index part, Index column, const Visit& visit) cons
   const double log_steepness = values_[own.steepness] + values_[own.columns + column] +
                                values_[variables_ + columns_.variable[column]] +
                                values_[own_columns_ + column];
-  const double blend = 1 / (1 + std::exp(-own.start_blend - values_[own.blends + column]));
+  const double start_blend = mixture_.parts[part].is_smooth() ? kSmoothBlend : 0;
+  const double blend = 1 / (1 + std::exp(-start_blend - values_[own.blends + column]));
   const Knots& knots = columns_.knots;
   for (Index k = knots.starts[column] + 1; k < knots.starts[column + 1]; ++k) {
     const double straight = columns_.straight[k] - columns_.straight[k - 1];
     const double ranked = columns_.ranked[k] - columns_.ranked[k - 1];
-    const double bend = knots.count(column) > 2 ? seg_share(mixture_.parts[part]) * values_[segments_ + k] + values_[own.segments + k] : 0;
+    const double bend = bend_share(part, column) * values_[segments_ + k];
     const double steepness = own.start_steepness * std::exp(log_steepness + bend);
     visit(k, steepness * (straight + blend * (ranked - straight)),
           steepness * blend * (1 - blend) * (ranked - straight));
@@ -173,12 +196,10 @@ Doubles Parameters::chain(const MixtureGradient& gradient) const {
         later -= by_value[k - 1];
         whole += later * rise;
         slopes[own.blends + j] += later * blend_slope;
-        if (knots.count(j) == 2) return;
-        slopes[segments_ + k] += seg_share(mixture_.parts[p]) * later * rise;
-        slopes[own.segments + k] += later * rise;
+        slopes[segments_ + k] += bend_share(p, j) * later * rise;
       });
-      for (const Index slot : {own.steepness, own.columns + j, own_columns_ + j,
-                               variables_ + columns_.variable[j]}) {
+      for (const Index slot :
+           {own.steepness, own.columns + j, own_columns_ + j, variables_ + columns_.variable[j]}) {
         slopes[slot] += whole;
       }
     }
@@ -187,25 +208,30 @@ Doubles Parameters::chain(const MixtureGradient& gradient) const {
 }
 
 void Parameters::climb(const MixtureGradient& gradient, double weight, double rate) {
-  const double b1 = knob("A_B1", 0.6), b2 = knob("A_B2", 0.8), eps = knob("A_EPS", 0.5), power = knob("A_POW", 0.7);
-  const Doubles slopes = chain(gradient);
-  steps_ += 1;
-  const double c1 = 1 - std::pow(b1, steps_), c2 = 1 - std::pow(b2, steps_);
-  for (Index i = 0; i < size_of(values_); ++i) {
-    const double sd = prior_sd_[i];
-    const double slope = sd * weight * slopes[i] - values_[i] / sd;
-    momentum_[i] += (1 - b1) * (slope - momentum_[i]);
-    energy_[i] += (1 - b2) * (slope * slope - energy_[i]);
-    values_[i] += rate * std::min(sd * 2, std::pow(sd, power)) * momentum_[i] / c1 / (std::sqrt(energy_[i] / c2) + eps);
-  }
+  values_.climb(chain(gradient), weight, rate);
   rebuild();
 }
 
 Mixture Parameters::finished() const {
   const Knots& knots = columns_.knots;
-  Mixture kept{knots, mixture_.parts};
+  Mixture kept{knots, {}};
   const double total = amplitude();
-  for (MixturePart& part : kept.parts) part.share /= total;
+  const double idle = kIdleShare * noise_;
+  for (MixturePart part : mixture_.parts) {
+    bool used = part.kind == Kind::kAllColumns;
+    const Doubles each = used ? Doubles() : contributions(columns_, part.kind, part.values);
+    for (Index j = 0; j < size_of(each); ++j) {
+      // A rooted distance gains most from a column when the others are near zero.
+      if (part.share * (part.kind == Kind::kLaplace ? std::sqrt(each[j]) : each[j]) > idle) {
+        used = true;
+      } else {
+        std::fill_n(&part.values[knots.starts[j]], knots.count(j), 0.0);
+      }
+    }
+    part.share /= total;
+    if (used || (kept.parts.empty() && part.kind == mixture_.parts.back().kind))
+      kept.parts.push_back(std::move(part));
+  }
   return kept;
 }
 

@@ -1,6 +1,7 @@
 #ifndef STURDYSVM_CORE_LEARN_PARAMETERS_H_
 #define STURDYSVM_CORE_LEARN_PARAMETERS_H_
 
+#include "core/learn/ascent.h"
 #include "core/learn/columns.h"
 
 namespace sturdy {
@@ -17,7 +18,7 @@ struct MixtureGradient {
   double log_noise = 0;
 };
 
-// The numbers that define a mixture and the variance of the noise, with a normal prior on each.
+// The numbers that define a mixture and the variance of the noise, with a prior on each.
 //
 // A map's log steepness is a sum of terms: one for the part, one for the user's variable, one for
 // the column, and one for that column in that part. So what a few rows show about a variable serves
@@ -31,6 +32,7 @@ class Parameters {
   const Mixture& mixture() const { return mixture_; }
   double amplitude() const;
   double noise() const { return noise_; }
+  double steps() const { return values_.steps(); }
 
   // One step of Adam up the log posterior, with the likelihood's gradient times `weight`.
   void climb(const MixtureGradient& gradient, double weight, double rate);
@@ -43,12 +45,12 @@ class Parameters {
   struct Slots {
     double start_share;
     double start_steepness;
-    double start_blend;
-    Index share, steepness, columns, blends, segments;
+    Index share, steepness, columns, blends;
   };
 
-  Index reserve(Index count, double prior_sd);
+  // The part starts with `distance` as its mean argument.
   void add_part(MixturePart::Kind kind, double share, double distance);
+  double bend_share(Index part, Index column) const;
   // Calls visit(knot, rise, slope of the rise in the blend) for each segment of a part's column.
   template <typename Visit>
   void for_segments(Index part, Index column, const Visit& visit) const;
@@ -60,11 +62,7 @@ class Parameters {
   double noise_ = 0;
   std::vector<Slots> slots_;
   Index overall_ = 0, noise_slot_ = 0, variables_ = 0, own_columns_ = 0, segments_ = 0;
-  Doubles values_;
-  Doubles prior_sd_;
-  Doubles momentum_;
-  Doubles energy_;
-  double steps_ = 0;
+  Ascent values_;
 };
 
 }  // namespace sturdy

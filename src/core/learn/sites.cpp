@@ -4,8 +4,8 @@
 #include <optional>
 #include <random>
 
-#include "core/data/statistics.h"
 #include "core/data/row_keys.h"
+#include "core/data/statistics.h"
 
 namespace sturdy {
 namespace {
@@ -40,10 +40,39 @@ std::optional<double> count_unit(const Doubles& weights) {
   const auto is_whole = [least](double weight) {
     return weight < 1e9 * least && std::abs(std::remainder(weight, least)) < 1e-6 * least;
   };
-  return std::all_of(weights.begin(), weights.end(), is_whole) ? std::optional(least) : std::nullopt;
+  return std::all_of(weights.begin(), weights.end(), is_whole) ? std::optional(least)
+                                                               : std::nullopt;
 }
 
 }  // namespace
+
+Indices sample_rows(const Sites& sites, const Response& response, Index most) {
+  const Index rows = size_of(response.y);
+  if (sites.size() <= most) return sequence(rows);
+  const auto class_of = [&](Index row) {
+    return response.classes == 0 ? 0 : static_cast<Index>(response.y[row]);
+  };
+  std::vector<Indices> members(std::max<Index>(response.classes, 1));
+  for (Index row = 0; row < rows; ++row) members[class_of(row)].push_back(sites.of_row[row]);
+  Doubles sizes;
+  for (Indices& own : members) {
+    std::sort(own.begin(), own.end());
+    own.erase(std::unique(own.begin(), own.end()), own.end());
+    sizes.push_back(static_cast<double>(own.size()));
+  }
+  Indices last(members.size());
+  Index left = size_of(members);
+  for (const Index c : sorted_order(sizes)) {
+    const Index count = std::clamp<Index>(most / left--, 1, size_of(members[c]));
+    last[c] = members[c][count - 1];
+    most -= count;
+  }
+  Indices kept;
+  for (Index row = 0; row < rows; ++row) {
+    if (sites.of_row[row] <= last[class_of(row)]) kept.push_back(row);
+  }
+  return kept;
+}
 
 Sites find_sites(const Features& x, const Response& response) {
   const Doubles keys = row_keys(x);
@@ -58,7 +87,8 @@ Sites find_sites(const Features& x, const Response& response) {
   Indices place = sequence(sites.size());
   for (Index i = sites.size() - 1; i > 0; --i) std::swap(place[i], place[random() % (i + 1)]);
   const Indices sorted_rows = sites.first_row;
-  for (Index site = 0; site < sites.size(); ++site) sites.first_row[place[site]] = sorted_rows[site];
+  for (Index site = 0; site < sites.size(); ++site)
+    sites.first_row[place[site]] = sorted_rows[site];
   for (Index& site : sites.of_row) site = place[site];
 
   sites.replicated = are_replicates(sites, response.y);
@@ -71,7 +101,8 @@ Sites find_sites(const Features& x, const Response& response) {
   sites.unit = unit.value_or(sites.unit);
   const double usual = weighted_quantile(totals, {}, 0.5);
   for (Index row = 0; row < x.rows; ++row) {
-    sites.evidence[row] /= sites.replicated ? sites.unit : std::max(usual, totals[observation(row)]);
+    sites.evidence[row] /=
+        sites.replicated ? sites.unit : std::max(usual, totals[observation(row)]);
   }
   return sites;
 }

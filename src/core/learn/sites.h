@@ -1,8 +1,8 @@
 #ifndef STURDYSVM_CORE_LEARN_SITES_H_
 #define STURDYSVM_CORE_LEARN_SITES_H_
 
-#include "core/data/response.h"
 #include "core/data/features.h"
+#include "core/data/response.h"
 
 namespace sturdy {
 
@@ -26,6 +26,9 @@ struct Sites {
 };
 
 Sites find_sites(const Features& x, const Response& response);
+
+// The rows of the leading sites. Each class has the same allowance, so a rare one keeps all of its.
+Indices sample_rows(const Sites& sites, const Response& response, Index most);
 
 }  // namespace sturdy
 

@@ -1,9 +1,9 @@
 #include <cmath>
 #include <cstdint>
 
+#include "core/algebra/cholesky.h"
 #include "core/kernels/kernel_matrix.h"
 #include "core/linear/hessian.h"
-#include "core/solvers/cholesky.h"
 #include "core/vectors.h"
 
 namespace sturdy {
@@ -135,7 +135,7 @@ class FactoredHessian final : public Hessian {
   Doubles held_;
   Doubles gram_;
   Doubles peaks_;
-  Cholesky cholesky_;
+  Cholesky cholesky_{&basis_.runtime()};
 };
 
 }  // namespace

@@ -4,10 +4,10 @@
 #include <stdexcept>
 #include <utility>
 
+#include "core/algebra/cholesky.h"
 #include "core/data/statistics.h"
 #include "core/parallel_sum.h"
 #include "core/simd/buffer.h"
-#include "core/solvers/cholesky.h"
 #include "core/solvers/low_rank.h"
 #include "core/vectors.h"
 
@@ -58,7 +58,7 @@ Doubles whitening_of(const KernelMatrix& matrix, const Indices& rows) {
     double& diagonal = block[k * size + k];
     diagonal = diagonal > 0 ? diagonal * (1 + kNegligible) : 1;
   }
-  Cholesky cholesky;
+  Cholesky cholesky(&matrix.runtime());
   if (!cholesky.factor_with_lift(std::move(block), size)) {
     throw std::invalid_argument("`rank` needs a positive semi-definite kernel. Leave it out.");
   }

@@ -32,7 +32,8 @@ Doubles lowest_by_row(const Response& response, const Values& values) {
 }  // namespace
 
 std::vector<Model> train(const Space& space, const Response& response, const LossSpec& loss,
-                         const Doubles& costs, const Settings& settings, const Runtime& runtime, const Hints& hints) {
+                         const Doubles& costs, const Settings& settings, const Runtime& runtime,
+                         const Hints& hints) {
   const std::vector<Indices> rows = machine_rows(response);
   std::vector<Model> models(costs.size(), Model(rows.size()));
   const auto train_machine = [&](Index m) {
@@ -41,7 +42,8 @@ std::vector<Model> train(const Space& space, const Response& response, const Los
     for (Index c = 0; c < size_of(costs); ++c) {
       // A robust loss would follow one local minimum along the path, and a single fit find another.
       if (!trainer || !trainer->is_convex()) {
-        trainer = make_trainer(part ? *part : space, response, rows[m], hints, loss, settings, runtime);
+        trainer =
+            make_trainer(part ? *part : space, response, rows[m], hints, loss, settings, runtime);
       } else {
         trainer->rescale_costs(costs[c] / costs[c - 1]);
       }

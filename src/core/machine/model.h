@@ -21,7 +21,8 @@ struct Hints {
 
 // A model for each cost. Under a convex loss each starts from the one before.
 std::vector<Model> train(const Space& space, const Response& response, const LossSpec& loss,
-                         const Doubles& costs, const Settings& settings, const Runtime& runtime, const Hints& hints);
+                         const Doubles& costs, const Settings& settings, const Runtime& runtime,
+                         const Hints& hints);
 
 // For each row, the trust of the machine that trusts it least.
 Doubles row_trust(const Model& model, const Response& response);

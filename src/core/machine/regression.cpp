@@ -4,7 +4,6 @@
 #include <utility>
 
 #include "core/data/wild_cells.h"
-#include "core/knob.h"
 #include "core/machine/trainer.h"
 #include "core/noise/noise_model.h"
 #include "core/start/leverage.h"
@@ -20,9 +19,11 @@ constexpr double kHighestFirstCost = 3;
 // In standard deviations of y. It takes in any residual of a fit that explains most of y.
 constexpr double kUsualReach = 1.5;
 constexpr double kUsualLeverage = 10;
-constexpr double kLargeChange = 0.3;
-constexpr double kFirstTolerance = 0.2;
-constexpr int kMostRounds = 12;
+// With 30% of errors the rounds uncover them in about six, and the first three must doubt more.
+constexpr int kMostRounds = 8;
+constexpr int kWaryRounds = 3;
+// Times the tolerance. A tenth more or less reach moves a fit by about the default tolerance.
+constexpr double kSettled = 100;
 
 class RegressionTrainer final : public Trainer {
  public:
@@ -52,8 +53,8 @@ class RegressionTrainer final : public Trainer {
   Machine fit(double cost) override {
     if (!loss_->is_convex()) start(cost);
     set_cost(cost);
-    if (!loss_->is_convex()) settle();
     Machine machine = finish();
+    if (predictors_.linear) machine.sound = noise_.trust;
     machine.center = center_;
     machine.scale = scale_;
     machine.reach = scale_ * context_.reach();
@@ -62,47 +63,54 @@ class RegressionTrainer final : public Trainer {
 
  private:
   // Convex fits that errors and wild rows cannot drag far. Each leaves out the errors that the one
-  // before has shown, until that no longer changes the noise much.
+  // before has shown, until the noise stops changing. The loss's parameters then stay as they are,
+  // since a robust fit would confirm whatever it had let go of.
   void start(double cost) {
     solver_->start_from({}, offset_ / scale_);
-    const Doubles by_leverage = leverage_shares(leverage_, kUsualLeverage);
     if (predictors_.x != nullptr) {
       foreteller_.emplace(*predictors_.x, sequence(size_of(y_)), predictors_.linear, runtime_);
     }
-    if (predictors_.linear) {
-      const double unit = noise_.unit;
-      Doubles values = y_;
-      for (double& value : values) value = std::clamp(value / unit, -kFarthestTarget, kFarthestTarget);
-      values = high_breakdown_fit(*predictors_.x, values, weights_, runtime_);
-      for (double& value : values) value *= unit;
-      if (!values.empty()) judge(values);
-    }
+    const Doubles plane = predictors_.linear ? high_breakdown_plane() : Doubles();
+    if (!plane.empty()) judge(plane);
+    const Doubles by_leverage =
+        leverage_shares(leverage_, plane.empty() ? kUsualLeverage : kInfinity);
+    // A plane is right from the start, and stays wary so that no far row can tilt it.
+    const int wary_rounds = plane.empty() ? kWaryRounds : kMostRounds;
+    const int fewest_rounds = plane.empty() ? kWaryRounds : 1;
+    double change = 1;
     for (int round = 0; round < kMostRounds; ++round) {
+      if (round >= fewest_rounds && change < kSettled * settings_.tolerance) break;
       Doubles shares = by_leverage;
-      for (Index i = 0; i < size_of(noise_.trust); ++i) shares[i] *= noise_.trust[i];
+      const Doubles& trust = round < wary_rounds ? noise_.wary_trust : noise_.trust;
+      for (Index i = 0; i < size_of(trust); ++i) shares[i] *= trust[i];
       set_cost(std::min(cost, kHighestFirstCost * context_.unit), shares);
       if (noise_.trust.empty()) {
         solver_->sketch(*loss_, problem_, context_.unit);
-      } else {
-        // Huber's loss, with the corner where the noise ends.
-        const Arm arm{0, 0, 1 / context_.spread, 1};
-        const double rough = knob("R_ROUGH", 1) * context_.spread / std::min(1.0, context_.unit);
-        solve(*convex_loss(loss_->base().has_kink() ? Piecewise{Arm::linear(1), Arm::linear(1)} : Piecewise{arm, arm}), rough);
+        judge(fitted());
+        continue;
       }
-      if (judge(fitted()) < kLargeChange) return;
+      // Huber's loss with its corner at the edge of the noise, or for the dual solver a straight
+      // one.
+      const double corner = 1.5 * context_.spread;
+      const Arm arm = loss_->base().has_kink() ? Arm::linear(1) : Arm{0, 0, 1 / corner, 1};
+      // A third of the noise is close enough to judge by, and less once the noise is settling.
+      const double accuracy =
+          0.3 * std::min(change, 1.0) * context_.spread / std::min(1.0, context_.unit);
+      solve(*convex_loss({arm, arm}), accuracy);
+      change = judge(fitted());
     }
+    // Under a kink the minima lie close together, and a rough start would pick one by chance.
+    if (loss_->base().has_kink()) solve(*convex_relaxation(*loss_, context_.unit), 0);
   }
 
-  // The scales move far less than the fit does, so rough fits are enough to settle them.
-  void settle() {
-    const double enough = 5 * settings_.tolerance;
-    double tolerance = kFirstTolerance;
-    for (int round = 0; round < kMostRounds; ++round) {
-      solve(*loss_, tolerance);
-      const double change = judge(fitted());
-      if (change < enough && tolerance <= 10 * enough) return;
-      tolerance = std::max(std::min(tolerance, change), 10 * enough);
+  Doubles high_breakdown_plane() const {
+    Doubles values = y_;
+    for (double& value : values) {
+      value = std::clamp(value / noise_.unit, -kFarthestTarget, kFarthestTarget);
     }
+    values = high_breakdown_fit(*predictors_.x, values, weights_, runtime_);
+    for (double& value : values) value *= noise_.unit;
+    return values;
   }
 
   Doubles fitted() const {
@@ -116,9 +124,9 @@ class RegressionTrainer final : public Trainer {
   double judge(const Doubles& values) {
     const double unit = noise_.unit;
     const double reach = noise_.reach;
-    noise_ = judge_residuals(y_, values, weights_, {}, foreteller_ ? &*foreteller_ : nullptr);
+    noise_ = judge_residuals(y_, values, weights_, foreteller_ ? &*foreteller_ : nullptr);
     // A flexible fit's own residuals understate the noise, so only errors may narrow the loss.
-    noise_.reach = std::min(std::max(noise_.reach, kUsualReach * noise_.unit), noise_.widest);
+    noise_.reach = std::max(noise_.reach, std::min(kUsualReach * noise_.unit, noise_.widest));
     if (settings_.scaling == Scaling::kRobust) {
       solver_->rescale(scale_ / noise_.unit);
       scale_ = noise_.unit;

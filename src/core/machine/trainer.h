@@ -4,9 +4,9 @@
 #include <memory>
 
 #include "core/data/features.h"
-#include "core/runtime.h"
 #include "core/losses/registry.h"
 #include "core/machine/space.h"
+#include "core/runtime.h"
 
 namespace sturdy {
 
@@ -21,6 +21,7 @@ struct Machine {
   Doubles trace;     // the objective, step by step, once the loss was settled
   Doubles decision;  // f at each training row
   Doubles trust;     // the share of its weight that each row kept
+  Doubles sound;     // the noise model's trust in each row, after a high-breakdown start
 };
 
 // Fits one response on one space. Under a convex loss each fit starts from the one before.

@@ -5,7 +5,6 @@
 #include <numeric>
 
 #include "core/data/statistics.h"
-#include "core/knob.h"
 
 namespace sturdy {
 namespace {
@@ -21,7 +20,7 @@ struct Band {
   double weight = 0;
 };
 
-// The median of the half nearest to the median, three times over. Errors on one side push a plain
+// The median of the values near the median, twice over. Errors on one side push a plain
 // median towards them, and this walks back.
 double core_center(const Doubles& values, const Doubles& weights) {
   double center = weighted_quantile(values, weights, 0.5);
@@ -30,7 +29,8 @@ double core_center(const Doubles& values, const Doubles& weights) {
   for (int pass = 0; pass < 2; ++pass) {
     for (Index i = 0; i < size_of(values); ++i) distances[i] = std::abs(values[i] - center);
     const double half = weighted_quantile(distances, weights, 0.5);
-    for (Index i = 0; i < size_of(values); ++i) inner[i] = distances[i] <= 1.5 * half ? weights[i] : 0;
+    for (Index i = 0; i < size_of(values); ++i)
+      inner[i] = distances[i] <= 1.5 * half ? weights[i] : 0;
     center = weighted_quantile(values, inner, 0.5);
   }
   return center;
@@ -38,9 +38,9 @@ double core_center(const Doubles& values, const Doubles& weights) {
 
 Band summarise_band(Doubles residuals, const Doubles& fitted, const Doubles& weights,
                     bool contaminated) {
-  Band band{weighted_quantile(fitted, weights, 0.5),
-            contaminated ? core_center(residuals, weights)
-                         : weighted_quantile(residuals, weights, 0.5)};
+  Band band{
+      weighted_quantile(fitted, weights, 0.5),
+      contaminated ? core_center(residuals, weights) : weighted_quantile(residuals, weights, 0.5)};
   for (double& value : residuals) value = std::abs(value - band.center);
   const double median = weighted_quantile(residuals, weights, 0.5);
   // A mean sees more of a heavy tail than a median. The cap is 4 standard deviations of a normal.
@@ -54,7 +54,7 @@ Band summarise_band(Doubles residuals, const Doubles& fitted, const Doubles& wei
   return band;
 }
 
-// The weight at which each band ends. They double from both ends, where noise changes fastest.
+// The weight at which each band ends. They triple from both ends, where noise changes fastest.
 Doubles band_ends(double total) {
   Doubles ends{total};
   for (double end = kSmallestBand; 2 * end <= total; end *= 3) {
@@ -70,7 +70,7 @@ Doubles band_ends(double total) {
 }  // namespace
 
 LocalScale local_scale(const Doubles& residuals, const Doubles& fitted, const Indices& order,
-                       const Doubles& weights, bool contaminated) {
+                       const Doubles& weights, double most, bool contaminated) {
   const double total = std::accumulate(weights.begin(), weights.end(), 0.0);
   const Doubles ends = band_ends(total);
   std::vector<Band> bands;
@@ -92,9 +92,13 @@ LocalScale local_scale(const Doubles& residuals, const Doubles& fitted, const In
     while (next + 1 < size_of(ends) && ends[next] <= passed) ++next;
   }
   double typical = 0;
-  for (const Band& band : bands) typical += band.weight / total * band.scale;
+  for (Band& band : bands) {
+    band.center = std::clamp(band.center, -most, most);
+    band.scale = std::min(band.scale, most);
+    typical += band.weight / total * band.scale;
+  }
   // A residual that is small beside the typical noise does no harm, however quiet its band.
-  const double least = knob("N_FLOOR", 0.4) * typical;
+  const double least = 0.4 * typical;
   LocalScale local{Doubles(order.size()), Doubles(order.size())};
   Index upper = 0;
   for (const Index row : order) {

@@ -11,10 +11,11 @@ struct LocalScale {
   Doubles scale;
 };
 
-// Both hold while under half of the residuals nearby are errors. `order` sorts `fitted`, and rows
-// of weight 0 get values without counting.
+// If `contaminated`, both hold while under half of the residuals nearby are errors. `order` sorts
+// `fitted`, and rows of weight 0 get values without counting. Neither exceeds `most`: where the fit
+// itself is wild, that is not noise.
 LocalScale local_scale(const Doubles& residuals, const Doubles& fitted, const Indices& order,
-                       const Doubles& weights, bool contaminated);
+                       const Doubles& weights, double most, bool contaminated);
 
 }  // namespace sturdy
 

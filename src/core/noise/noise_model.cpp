@@ -5,15 +5,20 @@
 #include <numeric>
 
 #include "core/data/statistics.h"
-#include "core/knob.h"
+#include "core/noise/lengths.h"
 #include "core/noise/local_scale.h"
 #include "core/noise/tail.h"
 
 namespace sturdy {
 namespace {
 
-// Errors are a clear minority. By the same token, a value that more rows share is no error.
+// Errors are a clear minority.
 constexpr double kMostErrors = 0.4;
+// A value that this share of the rows hold is no error. It is the zeros of a table that had half
+// zeros before 30% of its rows were struck.
+constexpr double kPointMass = 0.35;
+// A wary fit halves the weight here, which 1% of normal residuals pass.
+constexpr double kWaryDeviation = 2.5;
 // Its square stays finite.
 constexpr double kFarthestDeviation = 1e100;
 
@@ -47,7 +52,7 @@ Grain grain_of(const Doubles& y, const Doubles& weights) {
   }
   Grain grain;
   const Index mode = std::max_element(masses.begin(), masses.end()) - masses.begin();
-  if (masses[mode] > (kMostErrors - 0.05) * sum_of(masses)) grain.point_mass = values[mode];
+  if (masses[mode] > kPointMass * sum_of(masses)) grain.point_mass = values[mode];
   if (size_of(values) < 3) return grain;
   // A gap counts with its lighter side, so the one before an isolated error hardly does.
   for (Index k = 0; k + 1 < size_of(values); ++k) {
@@ -65,71 +70,10 @@ Doubles times(Doubles values, const Doubles& factors) {
   return values;
 }
 
-// Whether the residuals lean to one side by more than chance. The inverse hyperbolic sine keeps a
-// few extremes from deciding.
-bool is_lopsided(const Doubles& residuals, const Doubles& weights, double spread) {
-  const double median = weighted_quantile(residuals, weights, 0.5);
-  double sum = 0;
-  double squares = 0;
-  for (Index i = 0; i < size_of(residuals); ++i) {
-    const double bent = std::asinh((residuals[i] - median) / spread);
-    sum += weights[i] * bent;
-    squares += weights[i] * bent * bent;
-  }
-  return sum * sum > 4 * squares;
-}
-
-// How far a loss with this reach moves the fit off the mean, by one Newton step on HawkEye's.
-double shift_under(double reach, const Doubles& centered, const Doubles& weights) {
-  double slope = 0;
-  double curvature = 0;
-  for (Index i = 0; i < size_of(centered); ++i) {
-    const double past = 3 * std::abs(centered[i]) / reach;
-    const double kept = weights[i] * std::exp(-past);
-    slope += kept * centered[i];
-    curvature += kept * (1 - past);
-  }
-  return curvature > 0 ? std::abs(slope) / curvature : kInfinity;
-}
-
-void set_lengths(const Doubles& y, Doubles residuals, const Doubles& weights, Noise& noise) {
-  const Doubles sound = times(weights, noise.trust);
-  const double unit = weighted_moments(y, sound).sd;
-  noise.unit = unit > 0 ? unit : 1;
-  const Moments moments = weighted_moments(residuals, sound);
-  Doubles sizes = residuals;
-  Doubles errors = weights;
-  for (Index i = 0; i < size_of(y); ++i) {
-    residuals[i] = sound[i] > 0 ? residuals[i] - moments.mean : 0;
-    sizes[i] = std::abs(sizes[i] - moments.mean);
-    errors[i] = noise.trust[i] < 0.5 ? weights[i] : 0;
-  }
-  // An exact fit has no noise, but a loss needs some width.
-  const double least = 1e-3 * noise.unit;
-  noise.spread = std::max(least, kSdPerMedianDistance * weighted_quantile(sizes, sound, 0.5));
-  // Five standard deviations of a normal, and more where the tails are heavy.
-  noise.reach = 3 * std::max(least, weighted_quantile(sizes, sound, 0.9));
-  if (is_lopsided(residuals, sound, noise.spread)) {
-    // So small a bias adds 0.04% to the squared error.
-    const double harmless = 0.02 * moments.sd;
-    double excess = shift_under(noise.reach, residuals, sound) / harmless;
-    for (int doubling = 0; doubling < 30 && excess > 1; ++doubling) {
-      const double next = shift_under(2 * noise.reach, residuals, sound) / harmless;
-      // Interpolating keeps the reach continuous in the data.
-      noise.reach *= next >= 1 || std::isinf(excess) ? 2 : 1 + (excess - 1) / (excess - next);
-      excess = next;
-    }
-  }
-  if (sum_of(errors) > 0) {
-    noise.widest = std::max(3 * noise.spread, 0.6 * weighted_quantile(sizes, errors, 0.25));
-    noise.reach = std::min(noise.reach, noise.widest);
-  }
-}
-
 }  // namespace
 
 Noise judge_residuals(const Doubles& y, const Doubles& fitted, const Doubles& given_weights,
-                      const Doubles& uncertainty, Foreteller* foreteller) {
+                      Foreteller* foreteller) {
   const Index rows = size_of(y);
   const Doubles weights = as_counts(given_weights, rows);
   const Grain grain = grain_of(y, weights);
@@ -143,39 +87,38 @@ Noise judge_residuals(const Doubles& y, const Doubles& fitted, const Doubles& gi
   Doubles deviations(rows);
   const Indices order = sorted_order(fitted);
   const double most = kMostErrors * sum_of(weights);
-  const double usual = uncertainty.empty() ? 1 : weighted_quantile(uncertainty, weights, 0.5);
-  // A point mass says nothing of how far the other values may lie, so they set a floor of their own.
-  // Their lowest quarter is sound even if most of them are errors.
+  // A point mass says nothing of how far the other values may lie, so they set a floor of their
+  // own. Their lowest quarter is sound even if most of them are errors.
   double floor = grain.step;
   if (!std::isnan(grain.point_mass) && sum_of(judged) > 0) {
     Doubles sizes = residuals;
     for (double& size : sizes) size = std::abs(size);
-    floor = std::max(floor, knob("N_ATOM", 1.5) * weighted_quantile(sizes, judged, 0.25));
+    floor = std::max(floor, 1.5 * weighted_quantile(sizes, judged, 0.25));
   }
+  const auto [lowest, highest] = std::minmax_element(y.begin(), y.end());
   // The first pass must withstand the errors, and the second can do without them.
   for (int pass = 0; pass < 2; ++pass) {
-    const LocalScale local =
-        local_scale(residuals, fitted, order, times(weights, noise.trust), pass == 0);
+    const LocalScale local = local_scale(residuals, fitted, order, times(weights, noise.trust),
+                                         *highest - *lowest, pass == 0);
     std::vector<TailPoint> sides[2];
     for (Index i = 0; i < rows; ++i) {
       const double size = residuals[i] - local.center[i];
       // Rounding in the fit is no noise either.
       const double least = std::max(floor, 1e-9 * std::abs(fitted[i]) + 1e-300);
-      const double doubt = uncertainty.empty() ? 1 : std::max(1.0, std::pow(uncertainty[i] / usual, knob("N_UNC", 1)));
-      noise.sd[i] = std::max(local.scale[i] * doubt, least);
+      noise.sd[i] = std::max(local.scale[i], least);
       if (judged[i] == 0) continue;
       deviations[i] = std::min(std::abs(size) / noise.sd[i], kFarthestDeviation);
       const TailPoint point{deviations[i], std::abs(size), judged[i], i};
       if (size != 0) sides[size > 0 ? 1 : 0].push_back(point);
     }
     noise.trust.assign(rows, 1);
-    for (std::vector<TailPoint>& side : sides) find_errors(std::move(side), most, noise.trust);
+    for (std::vector<TailPoint>& side : sides)
+      find_errors(std::move(side), sum_of(weights), most, noise.trust);
   }
   noise.wary_trust = noise.trust;
-  const double at = knob("N_WARY", 2.5);
   for (Index i = 0; i < rows; ++i) {
-    const double ratio = std::min(deviations[i] / at, 1e9);
-    noise.wary_trust[i] /= 1 + ratio * ratio * ratio * ratio;
+    const double ratio = deviations[i] / kWaryDeviation;
+    noise.wary_trust[i] *= ratio > 4 ? 0 : 1 / (1 + ratio * ratio * ratio * ratio);
   }
   if (foreteller != nullptr) {
     foreteller->restore(weights, noise.trust);

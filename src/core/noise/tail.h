@@ -13,12 +13,13 @@ struct TailPoint {
   Index row;
 };
 
-// Lowers trust[row] for the points that are errors, which may weigh `most` in all.
+// Lowers trust[row] for the points that are errors, which may weigh `most` in all. The two sides
+// together weigh `rows`.
 //
 // For a sound point asinh(deviation / bend) is half-normal, which spans tails from the normal to
 // the lognormal. The sizes of errors are lognormal. Every cut between the two is scored with each
 // point wholly on its side, so a cut can win only where the two barely overlap: in a valley.
-void find_errors(std::vector<TailPoint> points, double most, Doubles& trust);
+void find_errors(std::vector<TailPoint> points, double rows, double most, Doubles& trust);
 
 }  // namespace sturdy
 

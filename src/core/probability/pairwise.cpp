@@ -4,7 +4,7 @@
 #include <numeric>
 #include <utility>
 
-#include "core/solvers/cholesky.h"
+#include "core/algebra/cholesky.h"
 
 namespace sturdy {
 namespace {

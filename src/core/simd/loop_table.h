@@ -15,7 +15,21 @@ namespace {
 
 template <typename T>
 Loops<T> loops_of() {
-  return {pair_rows<T, Pair::kProduct>, sparse_products<T>, pair_rows<T, Pair::kSquare>, pair_rows<T, Pair::kAbsolute>, add_tile_products<T>, link_in_place<T>, link_sums<T>, link_sums_mirrored<T>, link_slopes<T>, pulls<T>, inner_products<T>, dot<T>, scale_rows<T>, step_and_scan<T>, best_partner<T>};
+  return {pair_rows<T, Pair::kProduct>,
+          sparse_products<T>,
+          pair_rows<T, Pair::kSquare>,
+          pair_rows<T, Pair::kAbsolute>,
+          add_tile_products<T>,
+          link_in_place<T>,
+          link_sums<T>,
+          link_sums_mirrored<T>,
+          link_slopes<T>,
+          pulls<T>,
+          inner_products<T>,
+          dot<T>,
+          scale_rows<T>,
+          step_and_scan<T>,
+          best_partner<T>};
 }
 
 inline InstructionSet loop_table(const char* name) {

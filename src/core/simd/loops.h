@@ -72,7 +72,8 @@ struct Loops {
                              Index out_stride);
   // out[s * kTile + r] += sign * the product of row r of `tile` and row s of `other`, for the first
   // `count` rows s, rounded up to a multiple of 4.
-  void (*add_tile_products)(const T* tile, const T* other, Index depth, Index count, T sign, T* out);
+  void (*add_tile_products)(const T* tile, const T* other, Index depth, Index count, T sign,
+                            T* out);
 
   // Applies the link in place to rows of kTile values.
   void (*link)(Link link, Rows<T> block);

@@ -24,8 +24,8 @@ STURDYSVM_INLINE void pair_block(const T* tile, Index depth, const T* sources, I
         const Vector<T> feature = load(tile + k * kTile + row + i % kGroup * kLanes<T>);
         const T source = sources[i / kGroup * stride + k];
         if constexpr (kPair == Pair::kAbsolute) {
- sums[i] -= magnitude<T>(feature - source);
- } else if constexpr (kPair == Pair::kSquare) {
+          sums[i] -= magnitude<T>(feature - source);
+        } else if constexpr (kPair == Pair::kSquare) {
           const Vector<T> difference = feature - source;
           sums[i] -= difference * difference;
         } else {
@@ -46,11 +46,11 @@ STURDYSVM_TARGET void pair_rows(const T* tile, Index depth, Rows<const T> source
   Index s = 0;
   for (; s + kRowsAtOnce <= sources.count; s += kRowsAtOnce) {
     pair_block<T, kPair, kRowsAtOnce>(tile, depth, sources.values + s * sources.stride,
-                                          sources.stride, out + s * out_stride, out_stride);
+                                      sources.stride, out + s * out_stride, out_stride);
   }
   for (; s < sources.count; ++s) {
     pair_block<T, kPair, 1>(tile, depth, sources.values + s * sources.stride, 0,
-                                out + s * out_stride, 0);
+                            out + s * out_stride, 0);
   }
 }
 

@@ -4,7 +4,7 @@
 #include <type_traits>
 #include <utility>
 
-#include "core/solvers/cholesky.h"
+#include "core/algebra/cholesky.h"
 
 namespace sturdy {
 namespace {

@@ -68,7 +68,7 @@ class NewtonSolver final : public KernelSolver {
       iterations_ += 1;
       const LocalModel model = local_model(problem);
       const bool prunes = !pruned && last_move < kMoveBeforePruning;
-      if (is_too_rough(model) || needs_double(gap, tolerance) ||
+      if (is_too_rough(model, tolerance) || needs_double(gap, tolerance) ||
           (failures == 2 && precision_ == Precision::kSingle)) {
         switch_to_double();
         preconditioner_.reset();
@@ -120,11 +120,11 @@ class NewtonSolver final : public KernelSolver {
   }
 
   // The curvature magnifies the rounding in a direction.
-  bool is_too_rough(const LocalModel& model) const {
+  bool is_too_rough(const LocalModel& model, double tolerance) const {
     constexpr double kLargestRelativeError = 2e-3;
     return precision_ == Precision::kSingle &&
            view(model.curvature).cwiseProduct(view(kernel_.rounding())).norm() >
-               kLargestRelativeError;
+               std::max(kLargestRelativeError, 2 * tolerance);
   }
 
   Step with_effect(Step step) {

@@ -3,7 +3,7 @@
 
 #include <memory>
 
-#include "core/solvers/cholesky.h"
+#include "core/algebra/cholesky.h"
 #include "core/solvers/low_rank.h"
 #include "core/solvers/subspace.h"
 
@@ -33,7 +33,7 @@ class Preconditioner {
   Doubles curvature_;
   Doubles damping_;
   Doubles gram_;
-  Cholesky cholesky_;
+  Cholesky cholesky_{&kernel_.runtime()};
 };
 
 }  // namespace sturdy

@@ -2,7 +2,7 @@
 
 #include <utility>
 
-#include "core/solvers/cholesky.h"
+#include "core/algebra/cholesky.h"
 
 #include "core/vectors.h"
 
