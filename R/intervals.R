@@ -34,6 +34,8 @@ prediction_interval <- function(fit, fitted, x, level) {
 min_interval_rows <- 5L
 
 calibrate_intervals <- function(fit) {
+  # Without its own values, the fit is cross-validated, and learns its kernel in each fold.
+  if (optimism(fit) > max_optimism && !is.null(fit$training$x)) fit$held_out <- NULL
   held <- held_out_values(fit)
   if (isTRUE(held$in_sample)) {
     stop_sturdy("no_held_out", c(
@@ -62,14 +64,16 @@ calibrate_intervals <- function(fit) {
 }
 
 # A learned kernel has seen the rows that it then holds out. By Akaike's final prediction error, new
-# residuals are larger by its parameters' share of the rows. It has about three for each variable,
-# and in wide or short tables its prior holds the effect to the 15% that real ones show.
+# residuals are larger by its parameters' share of the rows. It has about three for each variable.
 optimism <- function(fit) {
-  if (is.null(fit$kernel$mixture)) {
+  if (is.null(fit$kernel$mixture) || is.null(fit$held_out)) {
     return(1)
   }
-  1 + min(3 * (max(feature_variables(fit$blueprint)) + 1) / length(fit$y), 0.15)
+  1 + 3 * (max(feature_variables(fit$blueprint)) + 1) / length(fit$y)
 }
+
+# That holds while the share is small. At 0.3, one real table's new residuals are twice as large.
+max_optimism <- 1.15
 
 # The value that a new one stays below with probability `prob`. The weights average 1.
 conformal_quantile <- function(values, weights, prob) {

@@ -10,9 +10,9 @@
 #' In classification, rows are ranked by the held-out probability of their recorded label. A wrong
 #' label cannot be told from a real surprise, so the list is cautious. It holds the rows whose
 #' predictors are 20 times likelier in another class than in their own. Four times is enough for a
-#' row that lies beyond a gap from the rest of its class, or that lost half its weight in the fit.
-#' These ratios do not depend on how rare a class is. Where classes overlap, most wrong labels go
-#' unlisted: to audit them, work down `outliers(fit, all = TRUE)`.
+#' row that lost half its weight in the fit, or that lies across a gap between well separated
+#' classes. These ratios do not depend on how rare a class is. Where classes overlap, most wrong
+#' labels go unlisted: to audit them, work down `outliers(fit, all = TRUE)`.
 #'
 #' Rows that [bias_term()] found isolated are listed too.
 #'
@@ -157,9 +157,13 @@ judge_labels <- function(held, fit) {
 }
 
 # Wrong labels flatten the probabilities that would expose them, but where the classes are well
-# apart they leave a valley in the log odds of their class, which the noise model finds.
+# apart they leave a valley in the log odds of their class, which the noise model finds. Overlapping
+# classes can have valleys too, so nearly all rows must be clear of the boundary.
 is_beyond_gap <- function(probability, held) {
   odds <- stats::qlogis(pmin(pmax(probability, 1e-12), 1 - 1e-12))
+  if (mean(abs(odds) < stats::median(odds) / 2) > 0.05) {
+    return(FALSE)
+  }
   usual <- stats::ave(odds, held$y, FUN = stats::median)
   native_judge_residuals(odds, usual, held$weights)$trust < 0.5
 }

@@ -50,9 +50,9 @@ out steadily. So is a row that the loss left under 1\% of its weight.
 In classification, rows are ranked by the held-out probability of their recorded label. A wrong
 label cannot be told from a real surprise, so the list is cautious. It holds the rows whose
 predictors are 20 times likelier in another class than in their own. Four times is enough for a
-row that lies beyond a gap from the rest of its class, or that lost half its weight in the fit.
-These ratios do not depend on how rare a class is. Where classes overlap, most wrong labels go
-unlisted: to audit them, work down \code{outliers(fit, all = TRUE)}.
+row that lost half its weight in the fit, or that lies across a gap between well separated
+classes. These ratios do not depend on how rare a class is. Where classes overlap, most wrong
+labels go unlisted: to audit them, work down \code{outliers(fit, all = TRUE)}.
 
 Rows that \code{\link[=bias_term]{bias_term()}} found isolated are listed too.
 }
@@ -64,8 +64,9 @@ the fit did. The result is the same each time, and the R session remembers it.
 
 A learned kernel is learnt from all the rows, so its held-out errors are somewhat smaller than
 those of new rows: typically by 5 to 10\% with a thousand rows or fewer. Intervals allow for that,
-and the scores in \code{summary()} do not. Rows that are related, such as those of one subject,
-flatter any held-out figure.
+and with fewer than about 20 rows a variable they cross-validate the whole fit. The scores in
+\code{summary()} do not, and on such short tables can be half the true error. Rows that are related,
+such as those of one subject, flatter any held-out figure.
 
 For this a fit keeps its predictors. It holds no copy of them, but they are saved with it:
 set \code{fit$training <- NULL} to save a model that only has to predict. A linear or low-rank fit

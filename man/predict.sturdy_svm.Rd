@@ -70,8 +70,9 @@ the fit did. The result is the same each time, and the R session remembers it.
 
 A learned kernel is learnt from all the rows, so its held-out errors are somewhat smaller than
 those of new rows: typically by 5 to 10\% with a thousand rows or fewer. Intervals allow for that,
-and the scores in \code{summary()} do not. Rows that are related, such as those of one subject,
-flatter any held-out figure.
+and with fewer than about 20 rows a variable they cross-validate the whole fit. The scores in
+\code{summary()} do not, and on such short tables can be half the true error. Rows that are related,
+such as those of one subject, flatter any held-out figure.
 
 For this a fit keeps its predictors. It holds no copy of them, but they are saved with it:
 set \code{fit$training <- NULL} to save a model that only has to predict. A linear or low-rank fit

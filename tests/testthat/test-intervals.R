@@ -57,6 +57,14 @@ test_that("errors in the training data do not widen them", {
   }
 })
 
+test_that("a short table's intervals come from folds that each learn their own kernel", {
+  fit <- sturdy_svm(mpg ~ ., mtcars)
+  ends <- interval_for(fit, mtcars)
+  expect_gt(optimism(fit), max_optimism)
+  fit$held_out$decision <- fit$held_out$decision + 1
+  expect_identical(interval_for(fit, mtcars), ends)
+})
+
 test_that("the quantiles are conformal, and go on smoothly beyond the last residual", {
   values <- c(3, 1, 2, 5, 4, 9, 7, 8, 6)
   at <- function(prob) conformal_quantile(values, rep(1, 9), prob)
