@@ -87,7 +87,7 @@ limit_kinds <- list(
   groups = list(
     unit = "group",
     prepare = function(values, market, first, arg) {
-      labels <- group_labels(values, colnames(market$values), arg)
+      labels <- stock_groups(values, colnames(market$values), arg)
       names <- sort(unique(labels), method = "radix")
       list(names = names, data = match(labels, names))
     },
@@ -110,7 +110,7 @@ scores_at <- function(table, model, period, arg) {
   unname(replace(scores, is.na(scores), mean(scores, na.rm = TRUE)))
 }
 
-group_labels <- function(groups, stocks, arg) {
+stock_groups <- function(groups, stocks, arg) {
   named <- !is.null(names(groups))
   if (!is.atomic(groups) || (!named && length(groups) != length(stocks))) {
     stop_argument(arg, "a vector with the group of each stock", groups)

@@ -5,14 +5,16 @@
 # --python=PATH             a Python with lightgbm
 # --cache=FOLDER            keeps the reference's results between runs
 
-table_paths <- function() {
+# The files of one `half`, or of the tables that the options ask for.
+table_paths <- function(half = NULL) {
   folders <- file.path(data_folder, c("regression", "classification", "tables"))
   paths <- lapply(folders, list.files, "[.]csv[.]gz$", full.names = TRUE)
   paths <- lapply(paths, function(found) sort(found[!grepl("spy_daily", found)], method = "radix"))
   develops <- unlist(lapply(paths, function(found) seq_along(found) %% 2L == 1L))
   paths <- stats::setNames(unlist(paths), sub("[.]csv[.]gz$", "", basename(unlist(paths))))
-  wanted <- switch(option("half", "all"), develop = develops, score = !develops, all = TRUE)
-  paths[option("sets", names(paths)[wanted])]
+  halves <- list(develop = develops, score = !develops, all = TRUE)
+  wanted <- halves[[c(half, option("half", "all"))[1L]]]
+  if (is.null(half)) paths[option("sets", names(paths)[wanted])] else paths[wanted]
 }
 
 read_table <- function(path) {

@@ -2,4 +2,5 @@
 #include "core/noise/lengths.cpp"
 #include "core/noise/local_scale.cpp"
 #include "core/noise/noise_model.cpp"
+#include "core/noise/second_mode.cpp"
 #include "core/noise/tail.cpp"

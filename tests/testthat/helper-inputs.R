@@ -21,6 +21,14 @@ input_fitters <- list(
     fit = function(..., threads = 1) sturdy_svm(..., threads = threads),
     tasks = c("regression", "classification"),
     traits = every_trait,
+    uncalibrated = list(kernel = kernel_rbf()),
+    tolerance = 0.01
+  ),
+  # Naming the solver turns the automatic fit off.
+  classical_svm = list(
+    fit = function(..., threads = 1) sturdy_svm(..., solver = "auto", threads = threads),
+    tasks = c("regression", "classification"),
+    traits = every_trait,
     tolerance = 0.01
   ),
   tune_svm = list(
@@ -83,7 +91,9 @@ input_model <- function(fitter, interface, task) {
   list(
     call = call, fit = fit, predict = apply_fit,
     fixed_cost = if ("kernel" %in% fitter$traits) list(cost = 3),
-    uncalibrated = if ("probability" %in% fitter$traits) list(probability = FALSE),
+    uncalibrated = c(
+      fitter$uncalibrated, if ("probability" %in% fitter$traits) list(probability = FALSE)
+    ),
     data = function(rows = 80) input_data(rows, task),
     answers = function(data, newdata, ...) unname(apply_fit(fit(data, ...), newdata)),
     expect_same = function(a, b) testthat::expect_equal(a, b, tolerance = fitter$tolerance)

@@ -30,7 +30,7 @@ test_that("every instruction set computes each kernel as its formula does", {
 
 test_that("single-precision predictions agree with the formula on every instruction set", {
   data <- surface_data(2500)
-  fit <- sturdy_svm(data$x, data$y, scale = FALSE, threads = 2)
+  fit <- sturdy_svm(data$x, data$y, kernel = kernel_rbf(), scale = FALSE, threads = 2)
   expect_gt(length(fit$support), 1024)
   newdata <- data$x[1:70, ] + 0.1
   expected <- apply(newdata, 1, function(row) {

@@ -51,7 +51,9 @@ test_that("a low rank gives the best function of its landmarks, for every kernel
 test_that("landmarks depend on neither chance, row order, threads nor sparsity", {
   skip_if_not_installed("Matrix")
   problem <- loss_problem("regression", 6000)
-  fit <- function(x, y, threads = 1) sturdy_svm(x, y, rank = 40, threads = threads)
+  fit <- function(x, y, threads = 1) {
+    sturdy_svm(x, y, kernel = kernel_rbf(), rank = 40, threads = threads)
+  }
   set.seed(1)
   seed <- .Random.seed
   first <- fit(problem$x, problem$y)
@@ -100,7 +102,7 @@ test_that("a very long exact fit is announced before it starts, and names `rank`
       sturdysvm_message_long_fit = conditionMessage
     )
   }
-  expect_match(announced(), "1,000,000 rows.*rank = 1000")
+  expect_match(announced(kernel = kernel_rbf()), "1,000,000 rows.*rank = 1000")
   expect_s3_class(announced(kernel = kernel_linear(), loss = loss_squared()), "sturdy_svm")
   expect_no_message(sturdy_svm(dist ~ speed, cars))
 })

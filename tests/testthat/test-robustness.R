@@ -36,7 +36,7 @@ test_that("a rare class at one end of the data is not taken for flipped labels",
     data <- clouds(3000, 3, positive = 0.1, gap = gap)
     fit <- function(...) sturdy_svm(data$x, data$y, kernel = kernel_linear(), ...)
     expect_gt(mean(fitted(fit()) == fitted(fit(loss = loss_hinge()))), 0.97)
-    expect_identical(fit()$loss, sturdy_svm(data$x, data$y)$loss)
+    expect_identical(fit()$loss, sturdy_svm(data$x, data$y, kernel = kernel_rbf())$loss)
   }
 })
 

@@ -15,13 +15,13 @@ test_that("linear coefficients are in the user's units", {
 
 test_that("many classes give a named column per pair, and the votes decide", {
   data <- surface_data(200, 4)
-  fit <- sturdy_svm(data$x, data$y)
+  fit <- sturdy_svm(data$x, data$y, kernel = kernel_rbf())
   values <- predict(fit, data$x, type = "decision")
   expect_identical(colnames(values), c("a/b", "a/c", "a/d", "b/c", "b/d", "c/d"))
   expect_identical(dim(coef(fit)), c(length(fit$support), 6L))
   expect_identical(fitted(fit), predict(fit, data$x))
   pair <- data$y %in% c("b", "d")
-  alone <- sturdy_svm(scale(data$x)[pair, ], data$y[pair], scale = FALSE)
+  alone <- sturdy_svm(scale(data$x)[pair, ], data$y[pair], kernel = kernel_rbf(), scale = FALSE)
   expect_within(values[, "b/d"], decisions(alone, scale(data$x)), 0.02)
   expect_identical(residuals(fit), as.double(fitted(fit) != data$y))
   expect_refusal(predict(fit, type = "decision"), "argument", "newdata")
@@ -32,14 +32,16 @@ test_that("many classes give a named column per pair, and the votes decide", {
 
 test_that("a positive decision value means the second level", {
   data <- surface_data(100, 2)
-  fit <- sturdy_svm(data$x, data$y)
+  fit <- sturdy_svm(data$x, data$y, kernel = kernel_rbf())
   expect_identical(predict(fit, type = "decision") > 0, fitted(fit) == "b")
 })
 
 test_that("print and summary show the chosen parameters and what became of the rows", {
   dirty <- cars
   dirty$dist[1:2] <- c(NA, 900)
-  fit <- suppressMessages(sturdy_svm(dist ~ speed, dirty, na.action = na.exclude))
+  fit <- suppressMessages(
+    sturdy_svm(dist ~ speed, dirty, kernel = kernel_rbf(), na.action = na.exclude)
+  )
   expect_output(print(fit), "loss_hawkeye\\(a = [0-9.]+, epsilon = 0.1.*gamma = 1.*49 rows")
   expect_output(print(summary(fit)), "1 row with missing values.*Residuals")
   expect_identical(unname(is.na(residuals(fit))), is.na(dirty$dist))

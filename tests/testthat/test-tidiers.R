@@ -50,7 +50,9 @@ for (task in c("regression", "classification")) {
     rows <- augment(fit, newdata = new)
     expect_identical(rows$.fitted, unname(predict(fit, new)))
     expect_equal(rows$.resid, with(rows, if (is.factor(y)) 0 + (y != .fitted) else y - .fitted))
-    expect_named(augment(fit, newdata = new[0, 1:3]), c("a", "b", "c", ".fitted"))
+    added <- grep("^[.]prob_", names(rows), value = TRUE)
+    expect_true(length(added) %in% c(0L, nlevels(new$y)))
+    expect_named(augment(fit, newdata = new[0, 1:3]), c("a", "b", "c", ".fitted", added))
   })
 }
 

@@ -101,7 +101,12 @@ std::vector<Belief> Block::fit(const Doubles& targets, const Doubles& precisions
   const Index size = size_of(sites_);
   // The intercept's variance, so large beside the kernel's that it is as good as free.
   double intercept = 0;
-  for (const MixturePart& part : mixture_->parts) intercept += 100 * part.share;
+  for (Index i = 0; i < size; ++i) {
+    const Index t = i / kTile;
+    const double diagonal = gram_[(t * (t + 1) / 2 + t) * kCells + i % kTile * (kTile + 1)];
+    intercept += 100 * diagonal / static_cast<double>(size);
+  }
+  for (const MixturePart& part : mixture_->parts) intercept += part.share;
   Doubles noise(size);
   for (Index i = 0; i < size; ++i) noise[i] = 1 / std::max(precisions[i], kLeastPrecision);
   factor_.reshape(size, size);

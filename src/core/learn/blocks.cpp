@@ -19,6 +19,14 @@ std::vector<Job> Blocks::cut(Observations& machine, Index size, Index wanted) {
   return jobs;
 }
 
+Indices Blocks::scatter(const Observations& machine, Index size) {
+  // The sites are in a random order already.
+  Indices group = sequence(size);
+  const auto first = static_cast<Index>(random_() % (size_of(machine.sites()) - size));
+  for (Index& site : group) site += first;
+  return group;
+}
+
 void Blocks::run(const std::vector<Job>& jobs, const std::function<void(Index, Block&)>& body) {
   double work = 0;
   for (const Job& job : jobs) work += std::pow(size_of(job.group) + simd::kTile, 3);

@@ -23,6 +23,8 @@ class Blocks {
   // Neighbourhoods of at most `size` sites: enough to cover about `wanted` sites, or all there are.
   std::vector<Job> cut(Observations& machine, Index size,
                        Index wanted = std::numeric_limits<Index>::max());
+  // So many sites from all over a machine that has more.
+  Indices scatter(const Observations& machine, Index size);
   // Calls body(position of the job, a block that has its kernel).
   void run(const std::vector<Job>& jobs, const std::function<void(Index, Block&)>& body);
 

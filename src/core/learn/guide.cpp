@@ -15,7 +15,7 @@ Guide guide_from(const Lesson& lesson, const Response& response, Scaling scaling
   const double unit = std::min(noise.unit, 3 * noise.rms);
   // The errors have no weight already, so the bound need not come near a sound row. At this reach
   // the farthest keeps four fifths of its weight, and a long tail keeps its total.
-  const double reach = 15 * std::max(noise.farthest, noise.rms);
+  const double reach = std::max(15 * noise.farthest, 3 * noise.unit);
   return {{false, unit / scale, noise.spread / scale, reach / scale}, frame.mean, scale};
 }
 

@@ -101,6 +101,13 @@ class Learner {
         jobs.push_back(std::move(job));
       }
     }
+    // Small neighbourhoods cannot show what the function does over long distances.
+    Observations& first = *jobs[0].machine;
+    std::optional<Observations> scattered;
+    if (size_of(first.sites()) > 2 * kSitesPerStep) {
+      scattered.emplace(first, blocks_.scatter(first, kSmallBlock));
+      jobs.push_back({&*scattered, sequence(kSmallBlock)});
+    }
     std::vector<MixtureGradient> gradients(jobs.size(), MixtureGradient(parameters_.mixture()));
     blocks_.run(jobs, [&](Index j, Block& block) {
       if (numbers_) {

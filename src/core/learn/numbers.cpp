@@ -16,13 +16,13 @@ Numbers::Numbers(const Features& x, const Response& response, const Sites& sites
 }
 
 double Numbers::fit(const Job& job, double variance, Block& block) const {
-  machine_.for_each(job.group, [&](Observation& own) {
+  job.machine->for_each(job.group, [&](Observation& own) {
     own.precision = weights_[own.row] / variance;
     own.target = own.precision > 0 ? (own.y - moments_.mean) / moments_.sd : 0;
   });
-  machine_.fit(job.group, block);
+  job.machine->fit(job.group, block);
   double slope = 0;
-  machine_.for_each(job.group, [&](const Observation& own) {
+  job.machine->for_each(job.group, [&](const Observation& own) {
     const double residual = own.target - own.fitted.mean;
     slope += own.precision * (residual * residual + own.fitted.variance) - weights_[own.row];
   });

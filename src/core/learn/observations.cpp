@@ -29,6 +29,15 @@ Observations::Observations(const Sites& sites, const Indices& rows, const Double
   starts_.push_back(size_of(all_));
 }
 
+Observations::Observations(const Observations& whole, const Indices& group)
+    : table_(whole.table_), sites_(gather(whole.sites_, group)), starts_{0} {
+  for (const Index at : group) {
+    all_.insert(all_.end(), whole.all_.begin() + whole.starts_[at],
+                whole.all_.begin() + whole.starts_[at + 1]);
+    starts_.push_back(size_of(all_));
+  }
+}
+
 void Observations::fit(const Indices& group, Block& block) {
   Doubles precisions(group.size());
   Doubles targets(group.size());

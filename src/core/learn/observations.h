@@ -20,6 +20,8 @@ struct Observation {
 class Observations {
  public:
   Observations(const Sites& sites, const Indices& rows, const Doubles& y);
+  // A copy of a group, which can be fitted while other groups with the same rows are.
+  Observations(const Observations& whole, const Indices& group);
 
   const Indices& sites() const { return sites_; }
   std::vector<Observation>& all() { return all_; }

@@ -19,9 +19,10 @@ constexpr double kHighestFirstCost = 3;
 // In standard deviations of y. It takes in any residual of a fit that explains most of y.
 constexpr double kUsualReach = 1.5;
 constexpr double kUsualLeverage = 10;
-// With 30% of errors the rounds uncover them in about six, and the first three must doubt more.
-constexpr int kMostRounds = 8;
-constexpr int kWaryRounds = 3;
+// With 30% of errors it takes about six rounds to uncover them.
+constexpr int kMostRounds = 14;
+// The rounds doubt every far row until the noise changes by less than this share.
+constexpr double kCalm = 0.1;
 // Times the tolerance. A tenth more or less reach moves a fit by about the default tolerance.
 constexpr double kSettled = 100;
 
@@ -74,30 +75,37 @@ class RegressionTrainer final : public Trainer {
     if (!plane.empty()) judge(plane);
     const Doubles by_leverage =
         leverage_shares(leverage_, plane.empty() ? kUsualLeverage : kInfinity);
-    // A plane is right from the start, and stays wary so that no far row can tilt it.
-    const int wary_rounds = plane.empty() ? kWaryRounds : kMostRounds;
-    const int fewest_rounds = plane.empty() ? kWaryRounds : 1;
     double change = 1;
+    bool wary = true;
     for (int round = 0; round < kMostRounds; ++round) {
-      if (round >= fewest_rounds && change < kSettled * settings_.tolerance) break;
+      if (!wary && change < kSettled * settings_.tolerance) break;
+      // A plane stays wary, so that no far row can tilt it.
+      const bool calm = change < kCalm;
+      if (calm && !plane.empty() && change < kSettled * settings_.tolerance) break;
+      wary = !plane.empty() || (wary && !calm);
       Doubles shares = by_leverage;
-      const Doubles& trust = round < wary_rounds ? noise_.wary_trust : noise_.trust;
+      const Doubles& trust = wary ? noise_.wary_trust : noise_.trust;
       for (Index i = 0; i < size_of(trust); ++i) shares[i] *= trust[i];
-      set_cost(std::min(cost, kHighestFirstCost * context_.unit), shares);
+      // The first fits are stiffer still, while errors inflate the unit.
+      const double highest = kHighestFirstCost * (plane.empty() && round < 2 ? 0.1 : 1);
+      set_cost(std::min(cost, highest * context_.unit), shares);
       if (noise_.trust.empty()) {
         solver_->sketch(*loss_, problem_, context_.unit);
         judge(fitted());
         continue;
       }
-      // Huber's loss with its corner at the edge of the noise, or for the dual solver a straight
-      // one.
-      const double corner = 1.5 * context_.spread;
-      const Arm arm = loss_->base().has_kink() ? Arm::linear(1) : Arm{0, 0, 1 / corner, 1};
+      // An absolute loss, rounded off for Newton's method. Its tube is as wide as the median
+      // residual, so that a flexible fit cannot shrink the noise by passing through half of the
+      // rows.
+      const double tube = plane.empty() ? context_.spread / kSdPerMedianDistance : 0;
+      const Arm arm = loss_->base().has_kink()
+                          ? Arm::linear(1, tube)
+                          : Arm{0.9 * tube, 0, 1 / (1.5 * context_.spread - tube), 1};
       // A third of the noise is close enough to judge by, and less once the noise is settling.
       const double accuracy =
           0.3 * std::min(change, 1.0) * context_.spread / std::min(1.0, context_.unit);
       solve(*convex_loss({arm, arm}), accuracy);
-      change = judge(fitted());
+      change = std::max(judge(fitted()), plane.empty() && round < 2 ? 1.0 : 0.0);
     }
     // Under a kink the minima lie close together, and a rough start would pick one by chance.
     if (loss_->base().has_kink()) solve(*convex_relaxation(*loss_, context_.unit), 0);

@@ -12,9 +12,8 @@ namespace {
 constexpr double kFilledShare = 0.9;
 // A row with a cell this many standard deviations out is damaged, not a member of a group.
 constexpr double kWildCell = 50;
-// In natural logs, beyond the number of places searched. At most 1 table in 20 has a false group,
-// and far fewer do, since neighbouring places share their rows.
-constexpr double kGroupEvidence = 3;
+// In natural logs, beyond the number of places searched: at most one false group in 1,000 tables.
+constexpr double kGroupEvidence = 7;
 
 }  // namespace
 

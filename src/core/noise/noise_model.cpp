@@ -3,11 +3,12 @@
 #include <algorithm>
 #include <cmath>
 #include <numeric>
+#include <stdexcept>
 
 #include "core/data/statistics.h"
 #include "core/noise/lengths.h"
 #include "core/noise/local_scale.h"
-#include "core/noise/tail.h"
+#include "core/noise/second_mode.h"
 
 namespace sturdy {
 namespace {
@@ -76,6 +77,12 @@ Noise judge_residuals(const Doubles& y, const Doubles& fitted, const Doubles& gi
                       Foreteller* foreteller) {
   const Index rows = size_of(y);
   const Doubles weights = as_counts(given_weights, rows);
+  const auto is_finite = [](double value) { return std::isfinite(value); };
+  if (size_of(fitted) != rows || size_of(weights) != rows || !(sum_of(weights) > 0) ||
+      !std::all_of(y.begin(), y.end(), is_finite) ||
+      !std::all_of(fitted.begin(), fitted.end(), is_finite)) {
+    throw std::invalid_argument("The fitted values have overflowed. Scale the data.");
+  }
   const Grain grain = grain_of(y, weights);
   Doubles residuals(rows);
   Doubles judged = weights;
@@ -112,8 +119,16 @@ Noise judge_residuals(const Doubles& y, const Doubles& fitted, const Doubles& gi
       if (size != 0) sides[size > 0 ? 1 : 0].push_back(point);
     }
     noise.trust.assign(rows, 1);
-    for (std::vector<TailPoint>& side : sides)
-      find_errors(std::move(side), sum_of(weights), most, noise.trust);
+    for (const std::vector<TailPoint>& side : sides) {
+      find_errors(side, sum_of(weights), most, noise.trust);
+      keep_second_mode(side, y, order, judged, noise.trust);
+    }
+    // Where most rows are missed it is the fit that has failed, and it shows no errors.
+    if (sum_of(times(weights, noise.trust)) < sum_of(weights) / 2) {
+      noise.trust.assign(rows, 1);
+      deviations.assign(rows, 0);
+      break;
+    }
   }
   noise.wary_trust = noise.trust;
   for (Index i = 0; i < rows; ++i) {
