@@ -22,7 +22,7 @@ class Cholesky {
 
  private:
   // Up to this size, Eigen is quicker than padding the matrix to whole tiles.
-  static constexpr Index kTiny = 40;
+  static constexpr Index kTiny = simd::kTile;
 
   const Runtime* runtime_;
   Index size_ = 0;

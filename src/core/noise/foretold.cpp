@@ -52,12 +52,22 @@ void Foreteller::restore_run(const Column& column, Index first, Index end, Doubl
   }
 }
 
-void Foreteller::restore(const Doubles& weights, Doubles& trust) {
+void Foreteller::restore(const Doubles& residuals, const Doubles& weights, Doubles& trust) {
+  for (const double side : {1.0, -1.0}) {
+    std::vector<bool> is_doubted(trust.size());
+    for (Index i = 0; i < size_of(trust); ++i)
+      is_doubted[i] = trust[i] < 0.5 && side * residuals[i] > 0;
+    restore_side(is_doubted, weights, trust);
+  }
+}
+
+void Foreteller::restore_side(const std::vector<bool>& is_doubted, const Doubles& weights,
+                              Doubles& trust) {
   double total = 0;
   double doubted = 0;
   for (Index i = 0; i < size_of(trust); ++i) {
     total += weights[i];
-    doubted += trust[i] < 0.5 ? weights[i] : 0;
+    doubted += is_doubted[i] ? weights[i] : 0;
   }
   if (doubted < 2 || doubted >= kFilledShare * total) return;
   if (wild_.empty()) sort_columns();
@@ -67,7 +77,7 @@ void Foreteller::restore(const Doubles& weights, Doubles& trust) {
   Doubles evidence = weights;
   double all = 0;
   for (Index i = 0; i < size_of(trust); ++i) {
-    evidence[i] *= trust[i] < 0.5 && !wild_[i] ? gain : loss;
+    evidence[i] *= is_doubted[i] && !wild_[i] ? gain : loss;
     all += evidence[i];
   }
   for (const Column& column : columns_) {

@@ -15,8 +15,9 @@ class Foreteller {
   Foreteller(const Features& x, Indices rows, bool levels_only, const Runtime& runtime)
       : x_(x), rows_(std::move(rows)), levels_only_(levels_only), runtime_(runtime) {}
 
-  // Restores the trust of such rows. Weights are frequencies.
-  void restore(const Doubles& weights, Doubles& trust);
+  // Restores the trust of such rows. A real effect moves its rows one way, so each side of the
+  // residuals is searched by itself. Weights are frequencies.
+  void restore(const Doubles& residuals, const Doubles& weights, Doubles& trust);
 
  private:
   // The rows in the order of a column. One entry, kZeros, stands for all that hold a zero.
@@ -26,6 +27,7 @@ class Foreteller {
     std::vector<bool> ends_tie;
   };
   void sort_columns();
+  void restore_side(const std::vector<bool>& is_doubted, const Doubles& weights, Doubles& trust);
   void restore_run(const Column& column, Index first, Index end, Doubles& trust) const;
 
   const Features& x_;

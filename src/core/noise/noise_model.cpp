@@ -136,8 +136,8 @@ Noise judge_residuals(const Doubles& y, const Doubles& fitted, const Doubles& gi
     noise.wary_trust[i] *= ratio > 4 ? 0 : 1 / (1 + ratio * ratio * ratio * ratio);
   }
   if (foreteller != nullptr) {
-    foreteller->restore(weights, noise.trust);
-    foreteller->restore(weights, noise.wary_trust);
+    foreteller->restore(residuals, weights, noise.trust);
+    foreteller->restore(residuals, weights, noise.wary_trust);
   }
   Doubles standardised = residuals;
   for (Index i = 0; i < rows; ++i) standardised[i] /= noise.sd[i];
