@@ -18,8 +18,8 @@ double advance(double coef, const Piece& piece, double length) {
 }  // namespace
 
 template <typename T>
-Index BlockSmo<T>::solve(const KernelMatrix& kernel, Block& block, bool penalised, double tolerance,
-                         Index max_steps) {
+Index BlockSmo<T>::solve(const KernelMatrix& kernel, DualBlock& block, bool penalised,
+                         double tolerance, Index max_steps) {
   load(kernel, block, penalised);
   const auto scan = [&] { return simd::loops<T>().step_and_scan(slopes(), 0, row(0), 0, row(0)); };
   simd::Extremes extremes = scan();
@@ -43,7 +43,7 @@ Index BlockSmo<T>::solve(const KernelMatrix& kernel, Block& block, bool penalise
 }
 
 template <typename T>
-void BlockSmo<T>::load(const KernelMatrix& kernel, const Block& block, bool penalised) {
+void BlockSmo<T>::load(const KernelMatrix& kernel, const DualBlock& block, bool penalised) {
   const Index size = size_of(block.rows);
   stride_ = simd::padded(size);
   values_.reserve(stride_ * stride_);
@@ -65,7 +65,7 @@ void BlockSmo<T>::load(const KernelMatrix& kernel, const Block& block, bool pena
 }
 
 template <typename T>
-void BlockSmo<T>::refresh(const Block& block, Index i) {
+void BlockSmo<T>::refresh(const DualBlock& block, Index i) {
   rising_[i] = block.conjugates[i].rising(block.coef[i]);
   falling_[i] = block.conjugates[i].falling(block.coef[i]);
   rise_[i] = static_cast<T>(block.sums[i] + rising_[i].slope);
@@ -74,7 +74,7 @@ void BlockSmo<T>::refresh(const Block& block, Index i) {
 }
 
 template <typename T>
-simd::Extremes BlockSmo<T>::step_pair(Block& block, Index up) {
+simd::Extremes BlockSmo<T>::step_pair(DualBlock& block, Index up) {
   const simd::Loops<T>& loops = simd::loops<T>();
   const T rise = change_[up] + rise_[up];
   const double own = diagonal_[up] + rising_[up].curvature;
@@ -96,7 +96,7 @@ simd::Extremes BlockSmo<T>::step_pair(Block& block, Index up) {
 }
 
 template <typename T>
-simd::Extremes BlockSmo<T>::step_single(Block& block, const simd::Extremes& extremes) {
+simd::Extremes BlockSmo<T>::step_single(DualBlock& block, const simd::Extremes& extremes) {
   const bool rises = -extremes.lowest_rise > extremes.highest_fall;
   const Index i = rises ? extremes.lowest_rise_at : extremes.highest_fall_at;
   const Piece& piece = rises ? rising_[i] : falling_[i];
@@ -111,7 +111,7 @@ simd::Extremes BlockSmo<T>::step_single(Block& block, const simd::Extremes& extr
 
 // Extremes that lead step_single() to the coefficient whose step lowers the dual most.
 template <typename T>
-simd::Extremes BlockSmo<T>::largest_gain(const Block& block, simd::Extremes steepest) const {
+simd::Extremes BlockSmo<T>::largest_gain(const DualBlock& block, simd::Extremes steepest) const {
   double largest = 0;
   for (Index i = 0; i < size_of(block.rows); ++i) {
     const double rise = change_[i] + rise_[i];

@@ -8,7 +8,7 @@
 namespace sturdy {
 
 // The dual, restricted to a working set.
-struct Block {
+struct DualBlock {
   Indices rows;
   std::vector<Conjugate> conjugates;
   Doubles coef;
@@ -23,15 +23,15 @@ template <typename T>
 class BlockSmo {
  public:
   // Moves block.coef until the gap is below `tolerance`, and returns the steps taken.
-  Index solve(const KernelMatrix& kernel, Block& block, bool penalised, double tolerance,
+  Index solve(const KernelMatrix& kernel, DualBlock& block, bool penalised, double tolerance,
               Index max_steps);
 
  private:
-  void load(const KernelMatrix& kernel, const Block& block, bool penalised);
-  void refresh(const Block& block, Index i);
-  simd::Extremes step_pair(Block& block, Index up);
-  simd::Extremes step_single(Block& block, const simd::Extremes& extremes);
-  simd::Extremes largest_gain(const Block& block, simd::Extremes steepest) const;
+  void load(const KernelMatrix& kernel, const DualBlock& block, bool penalised);
+  void refresh(const DualBlock& block, Index i);
+  simd::Extremes step_pair(DualBlock& block, Index up);
+  simd::Extremes step_single(DualBlock& block, const simd::Extremes& extremes);
+  simd::Extremes largest_gain(const DualBlock& block, simd::Extremes steepest) const;
 
   simd::Slopes<T> slopes() const { return {change_.data(), rise_.data(), fall_.data(), stride_}; }
   T* row(Index i) const { return values_.data() + i * stride_; }

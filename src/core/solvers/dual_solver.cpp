@@ -140,7 +140,7 @@ double DualSolver::descend(const Piecewise& loss, const Problem& problem, double
 // Returns whether a coefficient moved, and leaves in `positions` the rows worth keeping.
 bool DualSolver::solve_block(const Piecewise& loss, const Problem& problem, ActiveSet& active,
                              Indices& positions, double shared_slope, double tolerance) {
-  Block block;
+  DualBlock block;
   block.by_gain = by_gain_;
   for (const Index p : positions) {
     block.rows.push_back(active.row(p));

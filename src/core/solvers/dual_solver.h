@@ -12,7 +12,7 @@ namespace sturdy {
 // An iteration is one step within a working set.
 class DualSolver final : public KernelSolver {
  public:
-  // With `by_gain` and a penalised intercept this is clipDCD: see Block.
+  // With `by_gain` and a penalised intercept this is clipDCD: see DualBlock.
   DualSolver(const KernelMatrix& kernel, double max_iterations, bool by_gain = false)
       : KernelSolver(kernel, max_iterations), by_gain_(by_gain) {}
 
