@@ -4,12 +4,19 @@
 // Compiler vectors of the width in STURDYSVM_VECTOR_BYTES, and elementary functions on them.
 
 #include <array>
+#include <cfloat>
 #include <cstdint>
 #include <limits>
 #include <type_traits>
 #include <utility>
 
 #include "core/simd/loops.h"
+
+// These flags remove the tests for NaN and infinity, on which all of the core relies.
+#if defined(__FAST_MATH__) || (defined(__FINITE_MATH_ONLY__) && __FINITE_MATH_ONLY__)
+#error \
+    "sturdysvm cannot be built with -ffast-math, -Ofast or -ffinite-math-only. See ~/.R/Makevars."
+#endif
 
 #define STURDYSVM_INLINE STURDYSVM_TARGET inline __attribute__((always_inline))
 // Loops over registers must be unrolled, which -O2 does not do by itself.
@@ -113,15 +120,28 @@ constexpr auto exp2_series() {
   }
 }
 
+// The value, rounded to T. The x87 unit of 32-bit processors would keep more digits, and under
+// -funsafe-math-optimizations g++ would cancel the terms around it.
+template <typename T>
+STURDYSVM_INLINE Vector<T> as_stored(Vector<T> v) {
+#if FLT_EVAL_METHOD != 0 || (defined(__GCC_IEC_559) && __GCC_IEC_559 == 0)
+  __asm__("" : "+m"(v));
+#endif
+  return v;
+}
+
 // 2^t for t from the smallest exponent of T to about 0.
 template <typename T>
 STURDYSVM_INLINE Vector<T> exp2(Vector<T> t) {
+#if defined(__clang__) && __clang_major__ >= 13
+#pragma clang fp reassociate(off)
+#endif
   constexpr int kMantissa = std::numeric_limits<T>::digits - 1;
   // Adding this rounds t to an integer, which lands in the lowest bits.
   constexpr T kRounder = 1.5 * static_cast<T>(std::uint64_t{1} << kMantissa);
   static constexpr auto kSeries = exp2_series<T>();
-  const Vector<T> rounded = t + kRounder;
-  const Vector<T> rest = t - (rounded - kRounder);
+  const Vector<T> rounded = as_stored<T>(t + kRounder);
+  const Vector<T> rest = t - as_stored<T>(rounded - kRounder);
   constexpr int kDegree = kSeries.size() - 1;
   Vector<T> power = broadcast(kSeries[kDegree]);
   STURDYSVM_UNROLL
