@@ -1,9 +1,9 @@
 #ifndef STURDYSVM_CORE_RCPP_PARALLEL_H_
 #define STURDYSVM_CORE_RCPP_PARALLEL_H_
 
-// Older versions of RcppParallel use std::iterator, which C++17 deprecates. Read as a system
-// header, it raises no warning that R CMD check would charge to this package.
-#pragma GCC system_header
+// The core has no use for RcppParallel's matrix class, which in older versions derives from the
+// deprecated std::iterator. Defining its include guard leaves it out.
+#define __RCPP_PARALLEL_RMATRIX__  // NOLINT(bugprone-reserved-identifier)
 
 #include <RcppParallel.h>
 

@@ -109,8 +109,8 @@ class AdamSolver final : public KernelSolver {
     Doubles residuals(batch_size_);
     for (Index k = 0; k < batch_size_; ++k) {
       const Index i = batch[k];
-      const double f = std::transform_reduce(point.begin(), point.end() - 1,
-                                             columns_.begin() + k * stride, intercept);
+      const double f = std::inner_product(point.begin(), point.end() - 1,
+                                          columns_.begin() + k * stride, intercept);
       const double slope = loss.at(problem.sign[i] * (f - problem.target[i])).slope;
       residuals[k] = (point[i] + problem.cost[i] * problem.sign[i] * slope) *
                      static_cast<double>(size) / static_cast<double>(batch_size_);
