@@ -42,9 +42,14 @@ row_values <- function(values, design, arg) {
   values
 }
 
+# Each split holds an integer for each row.
+check_splits_size <- function(count, rows) {
+  check_memory(4 * count * as.double(rows), "Use fewer {.arg folds}.")
+}
+
 label_splits <- function(labels) {
   codes <- as.integer(as_categories(if (is.numeric(labels)) factor(labels) else labels))
-  check_memory(4 * max(codes) * as.double(length(codes)), "Use fewer {.arg folds}.")
+  check_splits_size(max(codes), length(codes))
   lapply(seq_len(max(codes)), function(k) list(train = which(codes != k), test = which(codes == k)))
 }
 
@@ -62,6 +67,7 @@ group_labels <- function(design, groups, count) {
   classes <- if (is.factor(design$y)) design$y else integer(length(groups))
   members <- unclass(table(groups, classes))
   count <- min(count, nrow(members))
+  check_splits_size(count, length(groups))
   held <- matrix(0, count, ncol(members))
   fold <- integer(nrow(members))
   for (group in order(-rowSums(members), sample.int(nrow(members)))) {
@@ -82,6 +88,8 @@ time_splits <- function(design, folds) {
       i = "Lower {.arg count} or {.arg gap} in {.fn folds_by_time}."
     ))
   }
+  # On average a split has half of the periods, or its window.
+  check_splits_size(folds$count, length(time) * min(0.5, (folds$window %||% Inf) / periods))
   ends <- folds$gap + ceiling(seq_len(folds$count + 1) * (periods - folds$gap) / (folds$count + 1))
   lapply(seq_len(folds$count), function(k) {
     last <- ends[k] - folds$gap

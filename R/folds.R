@@ -7,7 +7,7 @@ make_folds <- function(design, count, strata = function(y) if (is.factor(y)) y) 
   dealt <- dealt[sample.int(length(dealt))]
   dealt <- dealt[order(strata(design$y[dealt]) %||% seq_along(dealt))]
   folds <- integer(length(original))
-  folds[dealt] <- rep_len(seq_len(count), length(dealt))
+  folds[dealt] <- rep_len(seq_len(min(count, length(dealt))), length(dealt))
   folds[original]
 }
 
