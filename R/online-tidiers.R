@@ -5,7 +5,7 @@
 #' @param newdata Other rows to predict, without learning from them.
 #' @inheritParams predict.sturdy_svm
 #' @param ... Must be empty.
-#' @return A tibble.
+#' @return A tibble, or a data frame if the tibble package is not installed.
 #'
 #'   `tidy()` has a row for each of at most 256 equal periods of the stream: the period's last
 #'   `row`, its `mae` and `rmse` or its `error_rate`, and the same since the start as `running_*`.

@@ -6,7 +6,7 @@
 #' @inheritParams predict.sturdy_svm
 #' @param interval `"none"`, or in regression `"prediction"`.
 #' @param ... Must be empty.
-#' @return A tibble.
+#' @return A tibble, or a data frame if the tibble package is not installed.
 #'
 #'   `tidy()` has the values of [coef()][coef.sturdy_svm] as `term` and `estimate`, and with more
 #'   than two classes `pair`. A term is the intercept or a feature for a linear kernel, and

@@ -14,12 +14,24 @@ generics::augment
 #' @export
 generics::learn
 
-# What every tidy(), glance() and augment() method returns. Takes data frames, named lists of
-# columns or named columns. NULL columns are left out, and single values are recycled.
+# What every tidy(), glance() and augment() method returns: a tibble where that package is
+# installed, and otherwise a data frame. Takes data frames, named lists of columns or named columns.
+# NULL columns are left out, and single values are recycled.
 as_tidy_frame <- function(...) {
   columns <- list(...)
   if (is.null(names(columns))) columns <- do.call(c, lapply(columns, as.list))
-  tibble::as_tibble(lapply(columns[!vapply(columns, is.null, NA)], unname))
+  columns <- lapply(columns[!vapply(columns, is.null, NA)], unname)
+  if (!requireNamespace("tibble", quietly = TRUE)) {
+    return(as_plain_frame(columns))
+  }
+  tibble::as_tibble(columns)
+}
+
+as_plain_frame <- function(columns) {
+  sizes <- vapply(columns, NROW, 0L)
+  size <- c(sizes[sizes != 1L], 1L)[[1L]]
+  columns[sizes != size] <- lapply(columns[sizes != size], rep, size)
+  structure(columns, class = "data.frame", row.names = .set_row_names(size))
 }
 
 # `data` with the named columns of `...` added, which replace any of the same name. Row names that

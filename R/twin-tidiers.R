@@ -6,7 +6,9 @@
 #' @param newdata Other rows to predict, in place of `data`.
 #' @inheritParams predict.sturdy_svm
 #' @param ... Must be empty.
-#' @return A tibble. `tidy()` has a row for the intercept and each slope that is not zero: `term`,
+#' @return A tibble, or a data frame if the tibble package is not installed.
+#'
+#'   `tidy()` has a row for the intercept and each slope that is not zero: `term`,
 #'   `estimate`, `lambda`, and with more than two classes `pair`. `glance()` has one row: `task`,
 #'   `lambda`, `features`, `objective`, `cv_error` and `bic` (`NA` unless it chose `lambda`),
 #'   `converged` and `nobs`. `augment()` is the data with `.fitted`, `.resid`, and probabilities or

@@ -26,7 +26,7 @@
 \item{level}{A number between 0 and 1: the probability that an interval holds the response.}
 }
 \value{
-A tibble.
+A tibble, or a data frame if the tibble package is not installed.
 
 \code{tidy()} has a row for each of at most 256 equal periods of the stream: the period's last
 \code{row}, its \code{mae} and \code{rmse} or its \code{error_rate}, and the same since the start as \verb{running_*}.

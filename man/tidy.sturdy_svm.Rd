@@ -26,7 +26,7 @@
 \item{level}{A number between 0 and 1: the probability that an interval holds the response.}
 }
 \value{
-A tibble.
+A tibble, or a data frame if the tibble package is not installed.
 
 \code{tidy()} has the values of \link[=coef.sturdy_svm]{coef()} as \code{term} and \code{estimate}, and with more
 than two classes \code{pair}. A term is the intercept or a feature for a linear kernel, and

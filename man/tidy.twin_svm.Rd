@@ -28,7 +28,9 @@
 \item{level}{A number between 0 and 1: the probability that an interval holds the response.}
 }
 \value{
-A tibble. \code{tidy()} has a row for the intercept and each slope that is not zero: \code{term},
+A tibble, or a data frame if the tibble package is not installed.
+
+\code{tidy()} has a row for the intercept and each slope that is not zero: \code{term},
 \code{estimate}, \code{lambda}, and with more than two classes \code{pair}. \code{glance()} has one row: \code{task},
 \code{lambda}, \code{features}, \code{objective}, \code{cv_error} and \code{bic} (\code{NA} unless it chose \code{lambda}),
 \code{converged} and \code{nobs}. \code{augment()} is the data with \code{.fitted}, \code{.resid}, and probabilities or
