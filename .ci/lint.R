@@ -38,4 +38,7 @@ if (length(files) == 0L) {
 lints <- parallel::mclapply(setdiff(files, "R/RcppExports.R"), lint_file)
 for (found in Filter(length, lints)) print(found)
 cat(sum(lengths(lints)), "lints in", length(lints), "files\n")
-quit(status = as.integer(any(lengths(lints) > 0L)))
+# R silently keeps the last of two definitions.
+defined <- unlist(lapply(Sys.glob("R/*.R"), assigned_names))
+for (name in defined[duplicated(defined)]) cat(name, "is defined twice in R/\n")
+quit(status = as.integer(any(lengths(lints) > 0L) || anyDuplicated(defined) > 0L))
