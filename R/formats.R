@@ -3,13 +3,15 @@ fit_format <- 2L
 
 # The fit in today's format. Every function that takes a fit from the user calls this first.
 check_format <- function(fit) {
-  if (!isTRUE(fit$format <= fit_format)) {
+  format <- if (is.list(fit)) .subset2(fit, "format")
+  if (!is.numeric(format) || !isTRUE(format >= 1L)) stop_damaged("format number")
+  if (format > fit_format) {
     stop_sturdy("format", c(
       "This model was saved by a newer version of sturdysvm.",
       i = "Update the package to use it."
     ))
   }
-  if (fit$format == 1L) {
+  if (format == 1L) {
     fit <- from_format_1(fit)
     fit$format <- 2L
   }

@@ -10,6 +10,7 @@ held_out_values <- function(fit) UseMethod("held_out_values")
 
 #' @export
 held_out_values.sturdy_svm <- function(fit) {
+  check_kept_training(fit)
   held_out <- fit$held_out %||% if (!is.null(fit$training$x)) {
     remembered(fit[c("machines", "y", "weights", "scaling")], cross_validate_kept(fit))
   }

@@ -124,8 +124,9 @@ predict_aliases <- c(
 
 # A column for each machine, on the scaled response, for rows coded as the design's are.
 decide <- function(fit, x, threads) {
-  if (is_precomputed(fit$kernel)) x <- x[, match(fit$support, fit$rows), drop = FALSE]
-  native_decide(x, fit$vectors, fit$scaling, fit$kernel, fit$machines, threads)
+  precomputed <- is_precomputed(fit$kernel)
+  if (precomputed) x <- x[, match(fit$support, fit$rows), drop = FALSE]
+  native_decide(x, fit$vectors, if (!precomputed) fit$scaling, fit$kernel, fit$machines, threads)
 }
 
 response_of <- function(fit, decisions) {

@@ -4,6 +4,7 @@
 #include <string>
 
 #include "bridge.h"
+#include "bridge_checks.h"
 #include "bridge_mixture.h"
 #include "core/kernels/kernel_matrix.h"
 #include "core/kernels/stored_matrix.h"
@@ -203,6 +204,7 @@ Rcpp::NumericMatrix native_decide(SEXP x, SEXP vectors, SEXP scaling, const Rcpp
   const sturdy::Features features = as_features(x, scaling);
   std::vector<sturdy::Function> functions;
   for (const SEXP machine : machines) functions.push_back(as_function(machine));
+  check_functions(functions, traits_of(kernel).form, vectors, features);
   Rcpp::NumericMatrix decisions(static_cast<int>(features.rows), static_cast<int>(machines.size()));
   if (traits_of(kernel).form == Form::kSlopes) {
     sturdy::linear_decisions(features, functions, runtime, decisions.begin());
@@ -229,5 +231,6 @@ Rcpp::NumericMatrix native_decide(SEXP x, SEXP vectors, SEXP scaling, const Rcpp
 // The class that wins each row, counted from 1.
 // [[Rcpp::export(rng = false)]]
 Rcpp::IntegerVector native_vote(const Rcpp::NumericMatrix& decisions, int classes) {
+  check_pairs(decisions, classes);
   return from_one(sturdy::vote(decisions.begin(), decisions.nrow(), classes));
 }

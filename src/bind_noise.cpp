@@ -1,4 +1,5 @@
 #include "bridge.h"
+#include "bridge_checks.h"
 #include "core/noise/foretold.h"
 #include "core/noise/noise_model.h"
 
@@ -9,6 +10,7 @@ Rcpp::List native_judge_residuals(SEXP y, SEXP fitted, SEXP weights = R_NilValue
                                   SEXP x = R_NilValue, SEXP scaling = R_NilValue,
                                   bool levels_only = false) {
   using Rcpp::_;
+  check_residuals(y, fitted, weights, x);
   const sturdy::Runtime runtime = r_runtime(1);
   const sturdy::Features features = Rf_isNull(x) ? sturdy::Features() : as_features(x, scaling);
   sturdy::Foreteller foreteller(features, sturdy::sequence(features.rows), levels_only, runtime);

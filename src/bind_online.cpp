@@ -2,6 +2,7 @@
 #include <string>
 
 #include "bridge.h"
+#include "bridge_checks.h"
 #include "core/online/learner.h"
 
 namespace {
@@ -19,7 +20,7 @@ class ListStore final : public sturdy::online::Store {
     const R_xlen_t at = position(name);
     if (at < 0) return {nullptr, 0};
     SEXP values = VECTOR_ELT(list_, at);
-    sturdy::online::require_intact(TYPEOF(values) == REALSXP);
+    require_part(TYPEOF(values) == REALSXP, "state");
     return {REAL(values), Rf_xlength(values)};
   }
 
@@ -66,10 +67,10 @@ struct Stream {
     settings.rate = given["rate"];
     settings.budget = count("budget");
     settings.warmup = count("warmup");
-    sturdy::online::require_intact(settings.budget > 0 && settings.warmup >= 1024);
+    require_part(settings.budget > 0 && settings.warmup >= 1024, "settings");
     const Rcpp::List blueprint = fit["blueprint"];
     settings.indicator = Rcpp::as<std::vector<bool>>(blueprint["indicator"]);
-    if (width != sturdy::size_of(settings.indicator)) Rcpp::stop("The columns do not match.");
+    require_part(width == sturdy::size_of(settings.indicator), "columns");
     settings.published = Rcpp::as<std::string>(given["method"]) == "ogd";
     learner = (settings.published ? sturdy::online::gradient_learner
                                   : sturdy::online::newton_learner)(settings, store, runtime);
@@ -91,6 +92,7 @@ struct Stream {
 SEXP native_online_learn(const Rcpp::List& fit, SEXP x, const Rcpp::NumericVector& y, int threads) {
   const sturdy::Features rows = as_features(x, R_NilValue);
   Stream stream(fit, rows.columns, threads);
+  require_part(y.size() == rows.rows, "response");
   Rcpp::NumericVector fitted(rows.rows);
   sturdy::online::RowList scores;
   if (!stream.learner->learn(rows, y.begin(), fitted.begin(), scores)) return R_NilValue;

@@ -1,4 +1,8 @@
+#include <algorithm>
+#include <cmath>
+
 #include "bridge.h"
+#include "bridge_checks.h"
 #include "core/probability/pairwise.h"
 
 // A column of slope, offset and floor for each pair of classes. `labels` count from 0.
@@ -6,6 +10,11 @@
 Rcpp::NumericMatrix native_fit_sigmoids(const Rcpp::NumericMatrix& decisions,
                                         const std::vector<int>& labels, int classes,
                                         const std::vector<double>& weights, int threads) {
+  check_pairs(decisions, classes);
+  const auto is_class = [classes](int label) { return label >= 0 && label < classes; };
+  require_part(sturdy::size_of(labels) == decisions.nrow() && weights.size() == labels.size() &&
+                   std::all_of(labels.begin(), labels.end(), is_class),
+               "classes");
   const std::vector<sturdy::Sigmoid> sigmoids = sturdy::fit_sigmoids(
       {decisions.begin(), decisions.nrow(), classes}, labels, weights, r_runtime(threads));
   Rcpp::NumericMatrix result(3, decisions.ncol());
@@ -21,6 +30,11 @@ Rcpp::NumericMatrix native_fit_sigmoids(const Rcpp::NumericMatrix& decisions,
 Rcpp::NumericMatrix native_couple(const Rcpp::NumericMatrix& decisions,
                                   const Rcpp::NumericMatrix& calibration, int classes,
                                   int threads) {
+  check_pairs(decisions, classes);
+  const auto is_finite = [](double value) { return std::isfinite(value); };
+  require_part(calibration.nrow() == 3 && calibration.ncol() == decisions.ncol() &&
+                   std::all_of(calibration.begin(), calibration.end(), is_finite),
+               "calibration");
   std::vector<sturdy::Sigmoid> sigmoids(calibration.ncol());
   for (int pair = 0; pair < calibration.ncol(); ++pair) {
     sigmoids[pair] = {calibration(0, pair), calibration(1, pair), calibration(2, pair)};

@@ -1,4 +1,5 @@
 #include "bridge.h"
+#include "bridge_checks.h"
 #include "core/tracking/lots.h"
 #include "core/tracking/risk_model.h"
 #include "core/tracking/selection.h"
@@ -135,10 +136,20 @@ SEXP native_select_stocks(SEXP risk_fields, SEXP mandate_fields, SEXP start, boo
 // [[Rcpp::export(rng = false)]]
 SEXP native_round_to_lots(SEXP problem_fields) {
   const Rcpp::List fields(problem_fields);
-  return write_vector(
-      tracking::round_to_lots({read_matrix(fields["covariance"]), read_vector(fields["lot_values"]),
-                               read_vector(fields["costs"]), read_vector(fields["wanted"]),
-                               read_vector(fields["lowest"]), read_vector(fields["highest"]),
-                               read_vector(fields["least_size"]), Rf_asReal(fields["cash"])},
-                              r_runtime(1)));
+  const tracking::LotProblem problem{
+      read_matrix(fields["covariance"]), read_vector(fields["lot_values"]),
+      read_vector(fields["costs"]),      read_vector(fields["wanted"]),
+      read_vector(fields["lowest"]),     read_vector(fields["highest"]),
+      read_vector(fields["least_size"]), Rf_asReal(fields["cash"])};
+  const Index count = problem.lot_values.size();
+  const tracking::Matrix& covariance = problem.covariance;
+  require_part(covariance.rows() == count && covariance.cols() == count && covariance.allFinite() &&
+                   (covariance.diagonal().array() >= 0).all() &&
+                   covariance.isApprox(covariance.transpose(), 1e-8),
+               "covariance");
+  for (const tracking::Vector* values :
+       {&problem.costs, &problem.wanted, &problem.lowest, &problem.highest, &problem.least_size}) {
+    require_part(values->size() == count && !values->hasNaN(), "weights and limits");
+  }
+  return write_vector(tracking::round_to_lots(problem, r_runtime(1)));
 }

@@ -1,7 +1,11 @@
 #include "bridge.h"
 
+#include <algorithm>
+#include <cmath>
 #include <stdexcept>
 #include <string>
+
+#include "bridge_checks.h"
 
 sturdy::Doubles as_doubles(SEXP values) {
   return Rf_isNull(values) ? sturdy::Doubles() : Rcpp::as<sturdy::Doubles>(values);
@@ -10,12 +14,18 @@ sturdy::Doubles as_doubles(SEXP values) {
 sturdy::Features as_features(SEXP x, SEXP scaling) {
   sturdy::Features features;
   if (Rf_isS4(x)) {
-    const auto slot = [x](const char* name) { return R_do_slot(x, Rf_install(name)); };
-    features.rows = INTEGER(slot("Dim"))[0];
-    features.columns = INTEGER(slot("Dim"))[1];
-    features.values = REAL(slot("x"));
-    features.starts = INTEGER(slot("p"));
-    features.row_of = INTEGER(slot("i"));
+    const auto slot = [x](const char* name, int type, R_xlen_t least_size) {
+      SEXP values = Rf_getAttrib(x, Rf_install(name));
+      require_part(TYPEOF(values) == type && Rf_xlength(values) >= least_size, "sparse matrix");
+      return values;
+    };
+    const int* const shape = INTEGER(slot("Dim", INTSXP, 2));
+    require_part(shape[0] >= 0 && shape[1] >= 0, "sparse matrix");
+    features.rows = shape[0];
+    features.columns = shape[1];
+    features.starts = INTEGER(slot("p", INTSXP, features.columns + 1));
+    features.values = REAL(slot("x", REALSXP, features.starts[features.columns]));
+    features.row_of = INTEGER(slot("i", INTSXP, features.starts[features.columns]));
   } else {
     if (TYPEOF(x) != REALSXP) throw std::invalid_argument("The matrix must hold doubles.");
     features.rows = Rf_nrows(x);
@@ -29,6 +39,13 @@ sturdy::Features as_features(SEXP x, SEXP scaling) {
     const Rcpp::List parts(scaling);
     features.center = as_doubles(parts["center"]);
     features.scale = as_doubles(parts["scale"]);
+    const auto is_scale = [](double scale) { return scale > 0; };
+    const auto is_center = [](double center) { return std::isfinite(center); };
+    require_part(sturdy::size_of(features.center) == features.columns &&
+                     sturdy::size_of(features.scale) == features.columns &&
+                     std::all_of(features.center.begin(), features.center.end(), is_center) &&
+                     std::all_of(features.scale.begin(), features.scale.end(), is_scale),
+                 "scaling");
   }
   return features;
 }
@@ -43,7 +60,11 @@ sturdy::Kernel as_kernel(const Rcpp::List& kernel) {
     throw std::invalid_argument(std::string("The ") + traits.name + " kernel cannot be used here.");
   }
   const Rcpp::NumericVector parameters = kernel["parameters"];
-  return traits.make([&](const char* name) -> double { return parameters[name]; });
+  return traits.make([&](const char* name) {
+    const double value = parameters[name];
+    require_part(value >= 0, "kernel");
+    return value;
+  });
 }
 
 sturdy::LossSpec as_loss_spec(const Rcpp::List& loss) {

@@ -23,7 +23,7 @@ sturdy::Features as_features(SEXP x, SEXP scaling);
 
 const sturdy::KernelTraits& traits_of(const Rcpp::List& kernel);
 
-// `kernel` has a name and named parameters, all of them settled.
+// `kernel` has a name and named parameters, all of them settled and none negative.
 sturdy::Kernel as_kernel(const Rcpp::List& kernel);
 
 // `loss` has a name, named parameters that are NA where open, and for a cap an inner loss.

@@ -2,8 +2,9 @@
 
 #include <algorithm>
 #include <array>
-#include <stdexcept>
 #include <string>
+
+#include "bridge_checks.h"
 
 namespace {
 
@@ -11,9 +12,7 @@ namespace {
 constexpr std::array<const char*, 5> kPartNames{"linear", "rbf", "laplace", "product",
                                                 "rbf of all columns"};
 
-void require_sound(bool sound) {
-  if (!sound) throw std::invalid_argument("The model's learned kernel is damaged.");
-}
+void require_sound(bool sound) { require_part(sound, "learned kernel"); }
 
 }  // namespace
 

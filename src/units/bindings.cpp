@@ -11,4 +11,5 @@
 #include "bind_tracking.cpp"
 #include "bind_twin.cpp"
 #include "bridge.cpp"
+#include "bridge_checks.cpp"
 #include "bridge_mixture.cpp"

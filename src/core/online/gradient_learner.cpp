@@ -80,7 +80,10 @@ class GradientLearner final : public Learner {
   }
 
   void add_output() override { expansion_.coef.push_back(expansion_.zeros()); }
-  void archive_own(const Archive& field) override { field("added", added_); }
+  void archive_own(const Archive& field) override {
+    field("added", added_);
+    require_intact(expansion_.terms() - 1 == std::min(added_, settings_.budget));
+  }
 
   LossPtr loss_;
   Index added_ = 0;
