@@ -76,7 +76,7 @@ training_task <- function(design, spec) {
   y <- if (is.factor(design$y)) as.integer(design$y) - 1 else design$y
   list(
     x = design$x, scaling = scaling, y = y, classes = nlevels(design$y), weights = weights,
-    spec = spec, bias = bias,
+    spec = spec, bias = bias, megabytes = cache_megabytes(spec$control, design$x),
     variables = if (learned) feature_variables(design$blueprint),
     candidates = if (!learned) landmark_candidates(design$x, scaling, weights, spec$rank)
   )

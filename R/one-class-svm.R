@@ -94,7 +94,8 @@ fit_one_class <- function(design, spec, call) {
   control <- spec$control
   result <- with_native_errors(native_one_class(
     design$x, scaling, spec$kernel, case_weights(design), spec$nu, control$tolerance,
-    control$max_iterations %||% (2e7 + 2000 * nrow(design$x)), control$cache_mb, spec$threads
+    control$max_iterations %||% (2e7 + 2000 * nrow(design$x)),
+    cache_megabytes(control, design$x), spec$threads
   ))
   support <- which(result$coef > 0)
   machine <- c(

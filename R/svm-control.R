@@ -7,20 +7,49 @@
 #'   plus 2,000 per row for `"smo"`, and 2,000 steps for `"newton"`, a linear kernel or a `rank`.
 #' @param max_rounds A whole number: the most rounds of reweighting for a robust loss.
 #' @param cache_mb A positive number: the megabytes that a fit may spend to go faster, on kernel
-#'   values of wide data and on the Newton solver's preconditioner.
+#'   values of wide data and on the Newton solver's preconditioner. `NULL` allows the kernel values
+#'   a quarter of the machine's memory, or in a parallel worker one core's share of that, and the
+#'   preconditioner 200. A fit takes only what it needs. A limit that it reaches can change the
+#'   result within `tolerance`.
 #' @return A list of class `sturdy_control`, for the `control` argument of [sturdy_svm()].
 #' @examples
 #' sturdy_svm(dist ~ speed, cars, control = svm_control(tolerance = 1e-6))
 #' @export
 svm_control <- function(tolerance = 0.001, max_iterations = NULL, max_rounds = 500,
-                        cache_mb = 200) {
+                        cache_mb = NULL) {
   structure(
     list(
       tolerance = check_positive(tolerance),
       max_iterations = check_number(max_iterations, min = 1, null = TRUE),
       max_rounds = check_count(max_rounds),
-      cache_mb = check_positive(cache_mb)
+      cache_mb = if (!is.null(cache_mb)) check_positive(cache_mb)
     ),
     class = "sturdy_control"
   )
+}
+
+# The megabytes for kernel values among the rows of `x`. They follow the memory that is installed,
+# not what is free just now, so that a fit repeats exactly.
+cache_megabytes <- function(control, x) {
+  least <- 200
+  if (!is.null(control$cache_mb) || 4 * nrow(x)^2 < least * 1e6) {
+    return(control$cache_mb %||% least)
+  }
+  # The data and the fit's copies of it take about 28 bytes a cell.
+  spare <- installed_memory() - 28 * stored_cells(x)
+  sharers <- if (is_worker()) parallelly::availableCores(methods = "system") else 1
+  max(least, spare / 4e6 / sharers)
+}
+
+# The machine's bytes, or fewer where Linux limits a container or a batch job.
+installed_memory <- function(groups = "/proc/self/cgroup", root = "/sys/fs/cgroup") {
+  read <- function(file) if (file.access(file, 4L) == 0L) readLines(file, warn = FALSE)
+  own <- sub("^[^/]*", "", grep("^[0-9]+:(memory)?:", read(groups), value = TRUE))
+  # A limit may be set on any group above this process's own.
+  paths <- c("", unlist(lapply(strsplit(own, "/"), Reduce, f = file.path, accumulate = TRUE)))
+  files <- c(
+    paste0(root, paths, "/memory.max"), paste0(root, "/memory", paths, "/memory.limit_in_bytes")
+  )
+  limits <- grep("^[0-9]+$", unlist(lapply(unique(files), read)), value = TRUE)
+  min(ps::ps_system_memory()$total, as.double(limits))
 }

@@ -8,7 +8,7 @@ svm_control(
   tolerance = 0.001,
   max_iterations = NULL,
   max_rounds = 500,
-  cache_mb = 200
+  cache_mb = NULL
 )
 }
 \arguments{
@@ -22,7 +22,10 @@ plus 2,000 per row for \code{"smo"}, and 2,000 steps for \code{"newton"}, a line
 \item{max_rounds}{A whole number: the most rounds of reweighting for a robust loss.}
 
 \item{cache_mb}{A positive number: the megabytes that a fit may spend to go faster, on kernel
-values of wide data and on the Newton solver's preconditioner.}
+values of wide data and on the Newton solver's preconditioner. \code{NULL} allows the kernel values
+a quarter of the machine's memory, or in a parallel worker one core's share of that, and the
+preconditioner 200. A fit takes only what it needs. A limit that it reaches can change the
+result within \code{tolerance}.}
 }
 \value{
 A list of class \code{sturdy_control}, for the \code{control} argument of \code{\link[=sturdy_svm]{sturdy_svm()}}.

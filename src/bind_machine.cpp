@@ -23,7 +23,7 @@ using sturdy::Index;
 
 using Form = sturdy::KernelTraits::Form;
 
-sturdy::Settings as_settings(const Rcpp::List& spec) {
+sturdy::Settings as_settings(const Rcpp::List& spec, double megabytes) {
   using sturdy::Method;
   using sturdy::Scaling;
   const std::map<std::string, Method> methods{{"auto", Method::kAuto},
@@ -43,7 +43,8 @@ sturdy::Settings as_settings(const Rcpp::List& spec) {
   const SEXP max_iterations = control["max_iterations"];
   settings.max_iterations = Rf_isNull(max_iterations) ? 0 : Rcpp::as<double>(max_iterations);
   settings.max_rounds = Rcpp::as<int>(control["max_rounds"]);
-  settings.megabytes = control["cache_mb"];
+  settings.megabytes = megabytes;
+  if (!Rf_isNull(control["cache_mb"])) settings.working_megabytes = megabytes;
   return settings;
 }
 
@@ -101,7 +102,7 @@ struct Training {
   Training(const Rcpp::List& task, const sturdy::Runtime& runtime)
       : spec(Rcpp::as<Rcpp::List>(task["spec"])),
         features(as_features(task["x"], task["scaling"])),
-        settings(as_settings(spec)),
+        settings(as_settings(spec, task["megabytes"])),
         response{as_doubles(task["y"]), Rcpp::as<int>(task["classes"]),
                  as_doubles(task["weights"])},
         loss(as_loss_spec(spec["loss"])),

@@ -1,6 +1,7 @@
 #include <string>
 
 #include "bridge.h"
+#include "core/kernels/cached_matrix.h"
 #include "core/kernels/stored_matrix.h"
 #include "core/solvers/one_class.h"
 

@@ -38,6 +38,8 @@ Runtime::Runtime(int threads, std::function<void()> interrupt)
       interrupt_(std::move(interrupt)),
       next_check_(std::chrono::steady_clock::now() + kCheckInterval) {}
 
+Index Runtime::threads() const { return inside_parallel_loop ? 1 : threads_; }
+
 void Runtime::check_interrupt() const {
   if (cancelled_.load(std::memory_order_relaxed)) throw Cancelled{};
   if (std::this_thread::get_id() != owner_) return;

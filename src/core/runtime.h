@@ -16,6 +16,10 @@ class Runtime {
   // `interrupt` throws when the user wants to stop. Only the constructing thread calls it.
   Runtime(int threads, std::function<void()> interrupt);
 
+  // The threads that a loop started here would get. Only a split that leaves every result the same
+  // may follow it.
+  Index threads() const;
+
   // Throws when the user has interrupted or another thread has failed. Cheap, on any thread.
   void check_interrupt() const;
 

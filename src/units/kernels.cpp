@@ -1,3 +1,4 @@
+#include "core/kernels/cached_matrix.cpp"
 #include "core/kernels/dense_matrix.cpp"
 #include "core/kernels/kernel_matrix.cpp"
 #include "core/kernels/mixture.cpp"

@@ -50,6 +50,20 @@ class DenseMatrix final : public KernelMatrix {
     Targets<double>(*this, targets).fill(sources, out);
   }
 
+  Filler filler(const Indices& targets) const override {
+    const auto packed = std::make_shared<const Targets<float>>(*this, targets);
+    return [packed](const Indices& sources, Index first_tile, BlockLayout<float> out) {
+      packed->fill(sources, out, first_tile);
+    };
+  }
+
+  // The sums of a linear kernel take one pass over the data, however many sources they have.
+  bool repays_keeping() const override {
+    constexpr Index kMostRowsPerFeature = 8;
+    return KernelMatrix::repays_keeping() &&
+           (!kernel_.is_linear() || size() <= kMostRowsPerFeature * sources_->features);
+  }
+
   std::unique_ptr<KernelMatrix> subset(const Indices& rows) const override {
     const auto points = std::make_shared<const Points>(sources_->subset(rows));
     return std::make_unique<DenseMatrix>(kernel_, points, points, runtime());
@@ -80,16 +94,16 @@ class DenseMatrix final : public KernelMatrix {
     void accumulate(const Indices& sources, const Doubles& coef, double* sums) const override {
       const SourceRows<T> rows = source_rows(sources);
       const std::vector<T> weights(coef.begin(), coef.end());
-      for_chunks(size_of(sources), [&](Index tile, Index first, Index count) {
+      for_chunks(size_of(sources), 0, [&](Index tile, Index first, Index count) {
         alignas(64) T block[kChunk * kTile];
         rows.pair(tiles_.tile(tile), first, count, block, kTile);
         loops_.link_sums(link(), {block, kTile, count}, &weights[first], sums + tile * kTile);
       });
     }
 
-    void fill(const Indices& sources, BlockLayout<T> out) const {
+    void fill(const Indices& sources, BlockLayout<T> out, Index first_tile = 0) const {
       const SourceRows<T> rows = source_rows(sources);
-      for_chunks(size_of(sources), [&](Index tile, Index first, Index count) {
+      for_chunks(size_of(sources), first_tile, [&](Index tile, Index first, Index count) {
         rows.pair(tiles_.tile(tile), first, count, out.at(tile, first), out.source_stride);
         loops_.link(link(), {out.at(tile, first), out.source_stride, count});
       });
@@ -128,14 +142,15 @@ class DenseMatrix final : public KernelMatrix {
     }
 
     template <typename Body>
-    void for_chunks(Index sources, const Body& body) const {
+    void for_chunks(Index sources, Index first_tile, const Body& body) const {
       const Index band = tiles_.count() < 8 * kBand ? 1 : kBand;
-      const Index bands = (tiles_.count() + band - 1) / band;
+      const Index bands = (tiles_.count() - first_tile + band - 1) / band;
       matrix_.runtime().parallel_for(bands, work(sources), [&](Index b) {
-        const Index end = std::min((b + 1) * band, tiles_.count());
+        const Index start = first_tile + b * band;
+        const Index end = std::min(start + band, tiles_.count());
         for (Index stripe = 0; stripe < sources; stripe += 8 * kChunk) {
           const Index stop = std::min(stripe + 8 * kChunk, sources);
-          for (Index tile = b * band; tile < end; ++tile) {
+          for (Index tile = start; tile < end; ++tile) {
             for (Index first = stripe; first < stop; first += kChunk) {
               body(tile, first, std::min(kChunk, stop - first));
             }

@@ -8,6 +8,13 @@
 
 namespace sturdy {
 
+Filler KernelMatrix::filler(const Indices& targets) const {
+  return [this, targets](const Indices& sources, Index first_tile, BlockLayout<float> out) {
+    out.values = out.at(first_tile, 0);
+    fill(Indices(targets.begin() + first_tile * simd::kTile, targets.end()), sources, out);
+  };
+}
+
 Doubles KernelMatrix::multiply(const Doubles& coef, Precision precision) const {
   const Indices sources = nonzero_positions(coef);
   Doubles sums(simd::padded(size()));

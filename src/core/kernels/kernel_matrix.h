@@ -1,6 +1,7 @@
 #ifndef STURDYSVM_CORE_KERNELS_KERNEL_MATRIX_H_
 #define STURDYSVM_CORE_KERNELS_KERNEL_MATRIX_H_
 
+#include <functional>
 #include <memory>
 
 #include "core/kernels/kernel.h"
@@ -15,6 +16,9 @@ enum class Precision { kSingle, kDouble };
 template <typename T>
 constexpr Precision kPrecisionOf = sizeof(T) == 4 ? Precision::kSingle : Precision::kDouble;
 
+// Reading a scattered value from memory takes as long as this many vectorised multiply-adds.
+constexpr double kReadWork = 60;
+
 // Where kernel values go: that of source s and target t is written to
 // values[t / kTile * tile_stride + s * source_stride + t % kTile]. Whole tiles are written.
 template <typename T>
@@ -26,7 +30,20 @@ struct BlockLayout {
   T* at(Index tile, Index source) const {
     return values + tile * tile_stride + source * source_stride;
   }
+
+  // Gives a source the values of `column` at `rows`, which are padded to whole tiles.
+  template <typename Stored>
+  void gather_from(const Stored* column, const Indices& rows, Index source) const {
+    for (Index first = 0; first < size_of(rows); first += simd::kTile) {
+      T* const cells = at(first / simd::kTile, source);
+      for (Index t = 0; t < simd::kTile; ++t) cells[t] = static_cast<T>(column[rows[first + t]]);
+    }
+  }
 };
+
+// Writes the values of `sources` for fixed targets, leaving out the tiles before `first_tile`.
+using Filler =
+    std::function<void(const Indices& sources, Index first_tile, BlockLayout<float> out)>;
 
 // Some targets of a kernel matrix, arranged for the vector loops.
 class PackedTargets {
@@ -60,8 +77,13 @@ class KernelMatrix {
   virtual void fill(const Indices& targets, const Indices& sources,
                     BlockLayout<double> out) const = 0;
 
+  // For many calls of fill() with the same targets, which it may arrange once.
+  virtual Filler filler(const Indices& targets) const;
+
   // The rest is for training, where targets and sources are the same rows.
 
+  // Whether a solver gains by keeping values and reading them back.
+  virtual bool repays_keeping() const { return work() >= 2 * kReadWork; }
   virtual std::unique_ptr<KernelMatrix> subset(const Indices& rows) const = 0;
   // K * coef, for one coefficient per row. Zeros cost nothing.
   virtual Doubles multiply(const Doubles& coef, Precision precision) const;

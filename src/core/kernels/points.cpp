@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <array>
 
+#include "core/simd/buffer.h"
+
 namespace sturdy {
 namespace {
 
@@ -22,13 +24,30 @@ double sampled_median(const double* values, Index count) {
   return sample[size / 2];
 }
 
+bool is_mostly_zero(const Doubles& values) {
+  constexpr Index kRun = 4096;
+  const Index size = size_of(values);
+  Index others = 0;
+  for (Index first = 0; first < size && 2 * others < size; first += kRun) {
+    const Index end = std::min(first + kRun, size);
+    others += end - first - std::count(values.data() + first, values.data() + end, 0.0);
+  }
+  return 2 * others < size;
+}
+
+// An empty vector with room for `size` values.
+Doubles room_for(Index size) {
+  Doubles values;
+  values.reserve(size);
+  prefer_huge_pages(values.data(), size);
+  return values;
+}
+
 }  // namespace
 
 Points Points::subset(const Indices& rows) const {
-  Points picked{features, Doubles(rows.size() * features), gather(squared_norms, rows)};
-  for (Index i = 0; i < size_of(rows); ++i) {
-    std::copy_n(row(rows[i]), features, picked.values.data() + i * features);
-  }
+  Points picked{features, room_for(size_of(rows) * features), gather(squared_norms, rows)};
+  for (const Index i : rows) picked.values.insert(picked.values.end(), row(i), row(i + 1));
   return picked;
 }
 
@@ -41,16 +60,25 @@ Doubles choose_origin(const Kernel& kernel, const Features& x) {
 }
 
 Points make_points(const Kernel& kernel, const Features& x, const Doubles& origin) {
-  Points points{x.columns, Doubles(x.rows * x.columns), Doubles(x.rows)};
-  // Transposing a band of rows at a time keeps both sides in cache.
-  for (Index first = 0; first < x.rows; first += simd::kTile) {
-    const Index end = std::min(first + simd::kTile, x.rows);
-    for (Index k = 0; k < x.columns; ++k) {
-      const double factor = kernel.stretch / x.scale[k];
+  Points points{x.columns, room_for(x.rows * x.columns), Doubles(x.rows)};
+  Doubles factors = x.scale;
+  for (double& factor : factors) factor = kernel.stretch / factor;
+  // A band of rows by a cache line's worth of columns keeps both sides of the transpose in cache.
+  constexpr Index kBandRows = 256;
+  constexpr Index kTogether = 8;
+  for (Index first = 0; first < x.rows; first += kBandRows) {
+    const Index end = std::min(first + kBandRows, x.rows);
+    points.values.resize(end * x.columns);
+    for (Index start = 0; start < x.columns; start += kTogether) {
+      const Index stop = std::min(start + kTogether, x.columns);
       for (Index i = first; i < end; ++i) {
-        const double value = (x.column(k)[i] - origin[k]) * factor;
-        points.values[i * x.columns + k] = value;
-        points.squared_norms[i] += value * value;
+        double norm = points.squared_norms[i];
+        for (Index k = start; k < stop; ++k) {
+          const double value = (x.column(k)[i] - origin[k]) * factors[k];
+          points.values[i * x.columns + k] = value;
+          norm += value * value;
+        }
+        points.squared_norms[i] = norm;
       }
     }
   }
@@ -67,8 +95,7 @@ Pairing choose_pairing(const Kernel& kernel, const Points& sources) {
   if (kernel.radial && (far || rooted || sources.features <= kFewFeatures)) {
     return Pairing::kDifferences;
   }
-  const Index zeros = std::count(sources.values.begin(), sources.values.end(), 0.0);
-  const bool sparse = !kernel.is_linear() && 2 * zeros > size_of(sources.values);
+  const bool sparse = !kernel.is_linear() && is_mostly_zero(sources.values);
   return sparse ? Pairing::kSparseProducts : Pairing::kProducts;
 }
 

@@ -65,6 +65,13 @@ class SparseMatrix final : public KernelMatrix {
     Targets<double>(*this, targets).fill(sources, out);
   }
 
+  Filler filler(const Indices& targets) const override {
+    const auto packed = std::make_shared<const Targets<float>>(*this, targets);
+    return [packed](const Indices& sources, Index first_tile, BlockLayout<float> out) {
+      packed->fill(sources, out, first_tile);
+    };
+  }
+
   std::unique_ptr<KernelMatrix> subset(const Indices& rows) const override {
     const auto points = std::make_shared<const SparsePoints>(sources_->subset(rows));
     return std::make_unique<SparseMatrix>(kernel_, SparseOperands{points, points}, runtime());
@@ -85,14 +92,14 @@ class SparseMatrix final : public KernelMatrix {
 
     void accumulate(const Indices& sources, const Doubles& coef, double* sums) const override {
       const std::vector<T> weights(coef.begin(), coef.end());
-      for_blocks(sources, [&](Index tile, Index first, simd::Rows<T> block) {
+      for_blocks(sources, 0, [&](Index tile, Index first, simd::Rows<T> block) {
         loops_.link_sums(matrix_.kernel_.link, {block.values, kTile, block.count}, &weights[first],
                          sums + tile * kTile);
       });
     }
 
-    void fill(const Indices& sources, BlockLayout<T> out) const {
-      for_blocks(sources, [&](Index tile, Index first, simd::Rows<T> block) {
+    void fill(const Indices& sources, BlockLayout<T> out, Index first_tile = 0) const {
+      for_blocks(sources, first_tile, [&](Index tile, Index first, simd::Rows<T> block) {
         loops_.link(matrix_.kernel_.link, block);
         for (Index s = 0; s < block.count; ++s) {
           std::copy_n(block.values + s * kTile, kTile, out.at(tile, first + s));
@@ -103,20 +110,22 @@ class SparseMatrix final : public KernelMatrix {
    private:
     // Calls use(tile, first source, block) with the kernel's argument for each chunk of sources.
     template <typename Use>
-    void for_blocks(const Indices& sources, const Use& use) const {
+    void for_blocks(const Indices& sources, Index first_tile, const Use& use) const {
       const SourceRows<T> common(matrix_.kernel_, matrix_.pairing_, matrix_.sources_->common,
                                  sources);
-      const Index tiles = tiles_.count();
-      const Index bands = 2 * (tiles / (2 * kLongestBand) + 1);
+      const Index tiles = tiles_.count() - first_tile;
+      // No value depends on the bands, so each thread can be given as many as the others.
+      const Index threads = matrix_.runtime().threads();
+      const Index bands = std::min(tiles, threads * (tiles / (threads * kLongestBand) + 1));
       const double work = matrix_.work() * static_cast<double>(size_of(sources) * tiles * kTile);
       matrix_.runtime().parallel_for(bands, work, [&](Index band) {
-        const Index from = band * tiles / bands;
-        const Index to = (band + 1) * tiles / bands;
+        const Index from = first_tile + band * tiles / bands;
+        const Index to = first_tile + (band + 1) * tiles / bands;
         // The padding keeps the sources' rows off the same cache lines.
         const Index stride = (to - from) * kTile + 8;
         const Buffer<double> rare(kSparseChunk * stride);
         alignas(64) T block[kSparseChunk * kTile];
-        for (Index first = 0; from < to && first < size_of(sources); first += kSparseChunk) {
+        for (Index first = 0; first < size_of(sources); first += kSparseChunk) {
           matrix_.runtime().check_interrupt();
           const Index count = std::min(kSparseChunk, size_of(sources) - first);
           for (Index s = 0; s < count; ++s) {

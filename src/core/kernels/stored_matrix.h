@@ -10,11 +10,6 @@ namespace sturdy {
 std::unique_ptr<KernelMatrix> precomputed_kernel_matrix(const Features& values,
                                                         const Runtime& runtime);
 
-// Computes a training kernel once, in single precision, when reading values back is quicker than
-// computing them again and they fit in `megabytes`. Otherwise returns `matrix` itself.
-std::unique_ptr<KernelMatrix> cache_if_worthwhile(std::unique_ptr<KernelMatrix> matrix,
-                                                  double megabytes);
-
 }  // namespace sturdy
 
 #endif  // STURDYSVM_CORE_KERNELS_STORED_MATRIX_H_

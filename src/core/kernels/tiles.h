@@ -2,6 +2,7 @@
 #define STURDYSVM_CORE_KERNELS_TILES_H_
 
 #include <algorithm>
+#include <array>
 
 #include "core/kernels/points.h"
 #include "core/simd/buffer.h"
@@ -23,12 +24,15 @@ class TargetTiles {
         depth_(depth_of(points, pairing)),
         values_(count_ * std::max<Index>(depth_, 1) * simd::kTile) {
     const Index features = points.features;
+    prefer_huge_pages(values_.data(), count_ * depth_ * simd::kTile);
     if (count_ > 0) std::fill_n(tile(count_ - 1), depth_ * simd::kTile, T{0});
-    for (Index i = 0; i < size_of(rows); ++i) {
+    // Rows go a cache line's worth at a time, so that each line is written once.
+    constexpr Index kTogether = 16;
+    const Index grouped = size_of(rows) / kTogether * kTogether;
+    for (Index i = 0; i < grouped; i += kTogether) transpose<kTogether>(points, rows, i);
+    for (Index i = grouped; i < size_of(rows); ++i) transpose<1>(points, rows, i);
+    for (Index i = 0; depth_ > features && i < size_of(rows); ++i) {
       T* cell = tile(i / simd::kTile) + i % simd::kTile;
-      const double* row = points.row(rows[i]);
-      for (Index k = 0; k < features; ++k) cell[k * simd::kTile] = static_cast<T>(row[k]);
-      if (depth_ == features) continue;
       const double offset = kernel.radial ? -points.squared_norms[rows[i]] : 0;
       cell[features * simd::kTile] = static_cast<T>(offset);
       cell[(features + 1) * simd::kTile] = 1;
@@ -39,6 +43,17 @@ class TargetTiles {
   T* tile(Index t) const { return values_.data() + t * depth_ * simd::kTile; }
 
  private:
+  template <Index kRows>
+  void transpose(const Points& points, const Indices& rows, Index first) {
+    std::array<const double*, kRows> from{};
+    for (Index r = 0; r < kRows; ++r) from[r] = points.row(rows[first + r]);
+    T* cell = tile(first / simd::kTile) + first % simd::kTile;
+    for (Index k = 0; k < points.features; ++k, cell += simd::kTile) {
+#pragma GCC unroll 16
+      for (Index r = 0; r < kRows; ++r) cell[r] = static_cast<T>(from[r][k]);
+    }
+  }
+
   Index count_;
   Index depth_;
   Buffer<T> values_;
@@ -60,7 +75,14 @@ class SourceRows {
     };
     for (const Index i : rows) {
       const double* row = points.row(i);
-      for (Index k = 0; k < points.features; ++k) append(k, factor * row[k]);
+      Index k = 0;
+      // The compiler vectorises a run of fixed length.
+      for (constexpr Index kRun = 8; !sparse && k + kRun <= points.features;
+           k += kRun, used += kRun) {
+        T* const __restrict run = &values_[used];
+        for (Index r = 0; r < kRun; ++r) run[r] = static_cast<T>(factor * row[k + r]);
+      }
+      for (; k < points.features; ++k) append(k, factor * row[k]);
       if (depth_ > points.features) {
         append(depth_ - 2, kernel.radial ? 1 : 0);
         append(depth_ - 1, kernel.radial ? -points.squared_norms[i] : kernel.coef0);

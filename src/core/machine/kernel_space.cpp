@@ -2,7 +2,7 @@
 
 #include <utility>
 
-#include "core/kernels/stored_matrix.h"
+#include "core/kernels/cached_matrix.h"
 #include "core/solvers/adam_solver.h"
 #include "core/solvers/dual_solver.h"
 #include "core/solvers/half_quadratic.h"
@@ -32,7 +32,7 @@ class KernelSpace final : public Space {
     const bool smooth = !loss.base().has_kink();
     if (settings.method == Method::kNewton || (settings.method == Method::kAuto && smooth)) {
       return newton_solver(*matrix_, settings.iterations_or(kKernelNewtonIterations),
-                           settings.megabytes);
+                           settings.working_megabytes);
     }
     const double steps = settings.iterations_or(2e7 + 2000 * static_cast<double>(rows_.size()));
     const bool by_gain = settings.method == Method::kClipDcd;

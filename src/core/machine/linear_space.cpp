@@ -44,7 +44,7 @@ Doubles recenter(Features& x) {
 
 std::unique_ptr<Space> linear_space(const Features& x, const Settings& settings,
                                     const Runtime& runtime) {
-  if (suits_kernel(x, settings.megabytes)) {
+  if (suits_kernel(x, settings.working_megabytes)) {
     return kernel_space(kernel_matrix(Kernel::linear(), x, runtime), settings.megabytes);
   }
   Features centered = x;

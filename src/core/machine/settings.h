@@ -14,9 +14,10 @@ struct Settings {
   Scaling scaling = Scaling::kRobust;
   bool penalised_intercept = false;
   double tolerance = 1e-3;
-  double max_iterations = 0;  // 0 leaves it to the solver
-  Index max_rounds = 0;       // of reweighting
-  double megabytes = 0;       // for stored kernel values and for a preconditioner, each
+  double max_iterations = 0;       // 0 leaves it to the solver
+  Index max_rounds = 0;            // of reweighting
+  double megabytes = 0;            // for kept kernel values
+  double working_megabytes = 200;  // for a preconditioner, or the kernel of a linear fit
 
   double iterations_or(double fallback) const {
     return max_iterations > 0 ? max_iterations : fallback;

@@ -63,14 +63,7 @@ STURDYSVM_TARGET void link_block(int degree, const LinkJob<T> job) {
     STURDYSVM_UNROLL
     for (Index g = 0; g < kGroup; ++g) store(totals + row + g * kLanes<T>, sums[g]);
   }
-  if constexpr (kUse != Use::kStore) {
-    for (Index row = 0; row < kTile; row += kLanes<double>) {
-      Vector<double> wide{};
-      STURDYSVM_UNROLL
-      for (Index lane = 0; lane < kLanes<double>; ++lane) wide[lane] = totals[row + lane];
-      store(job.sums + row, load(job.sums + row) + wide);
-    }
-  }
+  if constexpr (kUse != Use::kStore) add_widened(totals, kTile, job.sums);
 }
 
 template <typename T, Use kUse>

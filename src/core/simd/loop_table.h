@@ -27,6 +27,7 @@ Loops<T> loops_of() {
           pulls<T>,
           inner_products<T>,
           dot<T>,
+          add_columns<T>,
           scale_rows<T>,
           step_and_scan<T>,
           best_partner<T>};

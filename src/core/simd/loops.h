@@ -99,6 +99,10 @@ struct Loops {
   // The product of two vectors of `tiles` times kTile values.
   T (*dot)(const T* left, const T* right, Index tiles);
 
+  // sums[r] += sum over s of coef[s] * columns[s][r], for r in the tiles from `first` to `end`.
+  void (*add_columns)(const T* const* columns, const T* coef, Index count, Index first, Index end,
+                      double* sums);
+
   // out[k * kTile + r] = factors[r] * block[k][r].
   void (*scale_rows)(Rows<const T> block, const T* factors, T* out);
 

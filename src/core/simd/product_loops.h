@@ -158,6 +158,28 @@ STURDYSVM_TARGET T dot(const T* left, const T* right, Index tiles) {
 }
 
 template <typename T>
+STURDYSVM_TARGET void add_columns(const T* const* columns, const T* coef, Index count, Index first,
+                                  Index end, double* sums) {
+  // As many runs through memory as a processor prefetches well.
+  constexpr Index kStreams = 8;
+  T totals[kGroup * kLanes<T>];
+  for (Index start = 0; start < count; start += kStreams) {
+    const Index stop = count < start + kStreams ? count : start + kStreams;
+    for (Index row = first; row < end; row += kGroup * kLanes<T>) {
+      Vector<T> partial[kGroup] = {};
+      for (Index s = start; s < stop; ++s) {
+        STURDYSVM_UNROLL
+        for (Index g = 0; g < kGroup; ++g)
+          partial[g] += load(columns[s] + row + g * kLanes<T>) * coef[s];
+      }
+      STURDYSVM_UNROLL
+      for (Index g = 0; g < kGroup; ++g) store(totals + g * kLanes<T>, partial[g]);
+      add_widened(totals, kGroup * kLanes<T>, sums + row);
+    }
+  }
+}
+
+template <typename T>
 STURDYSVM_TARGET void scale_rows(Rows<const T> block, const T* factors, T* out) {
   for (Index k = 0; k < block.count; ++k) {
     for (Index row = 0; row < kTile; row += kLanes<T>) {

@@ -51,6 +51,17 @@ STURDYSVM_INLINE void store(T* to, Vector<T> value) {
   *reinterpret_cast<typename VectorOf<T>::InMemory*>(to) = value;
 }
 
+// sums[i] += values[i], for whole vectors of sums.
+template <typename T>
+STURDYSVM_INLINE void add_widened(const T* values, Index count, double* sums) {
+  for (Index i = 0; i < count; i += kLanes<double>) {
+    Vector<double> wide{};
+    STURDYSVM_UNROLL
+    for (Index lane = 0; lane < kLanes<double>; ++lane) wide[lane] = values[i + lane];
+    store(sums + i, load(sums + i) + wide);
+  }
+}
+
 template <typename T>
 STURDYSVM_INLINE Vector<T> broadcast(T value) {
   return value - Vector<T>{};
