@@ -26,6 +26,8 @@
 #' the curves much. For classes the cost is then refined by leave-one-out predictions. No random
 #' numbers are drawn, and the order of the rows plays no part.
 #'
+#' `print()` gives each part's share of the fitted function's variance as the fit's shape.
+#'
 #' The result is one ordinary machine. Left open, its loss is [loss_hawkeye()] in regression and
 #' [loss_bls()] in classification, or [loss_roboss()] where that predicts better.
 #'

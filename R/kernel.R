@@ -9,6 +9,8 @@
 #' | `kernel_polynomial()` | `(gamma * sum(u * v) + coef0)^degree` | `1 / d` |
 #' | `kernel_linear()` | `sum(u * v)` | |
 #'
+#' [kernel_learned()] learns a mixture of such kernels from the data.
+#'
 #' With `kernel_precomputed()`, `x` is itself the kernel matrix: square for fitting, and new rows by
 #' all training rows for prediction.
 #'

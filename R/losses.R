@@ -11,7 +11,8 @@
 #' regression.
 #'
 #' A parameter that is `NULL` is chosen from the data, and the fit prints its value. One that is
-#' given refers to the scaled response.
+#' given refers to the scaled response. In regression the choice follows the noise in the residuals:
+#' see [sturdy_svm()]. "Default" below means that of a classical fit.
 #'
 #' @section Comparison:
 #' "Zone" marks a zone of small errors that cost nothing, which saves support vectors.
@@ -24,7 +25,7 @@
 #' | [loss_squared()] | both | yes | yes | | | clean data, Gaussian noise |
 #' | [loss_huber()] | regress | yes | yes | | | moderately heavy tails |
 #' | [loss_pinball()] | both | yes | | | optional | feature noise near the boundary |
-#' | [loss_quantile()] | regress | yes | | | | quantiles, prediction bands |
+#' | [loss_quantile()] | regress | yes | | | | quantiles |
 #' | [loss_als()] | both | yes | yes | | | expectiles |
 #' | [loss_aen()] | both | yes | `p = 1` | | | a blend of pinball and squared |
 #' | [loss_baen()] | both | | `p = 1` | yes | | wrong labels; `p = 1` is the default |

@@ -38,6 +38,8 @@ normal noise for numbers and a probit link for classes. A prior keeps a small ta
 the curves much. For classes the cost is then refined by leave-one-out predictions. No random
 numbers are drawn, and the order of the rows plays no part.
 
+\code{print()} gives each part's share of the fitted function's variance as the fit's shape.
+
 The result is one ordinary machine. Left open, its loss is \code{\link[=loss_hawkeye]{loss_hawkeye()}} in regression and
 \code{\link[=loss_bls]{loss_bls()}} in classification, or \code{\link[=loss_roboss]{loss_roboss()}} where that predicts better.
 }

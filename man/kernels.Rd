@@ -42,6 +42,8 @@ A kernel measures how alike two rows \code{u} and \code{v} are, after scaling.
 }
 
 
+\code{\link[=kernel_learned]{kernel_learned()}} learns a mixture of such kernels from the data.
+
 With \code{kernel_precomputed()}, \code{x} is itself the kernel matrix: square for fitting, and new rows by
 all training rows for prediction.
 

@@ -16,7 +16,8 @@ row. A loss that serves both tasks takes \code{v}: that is \code{z} in classific
 regression.
 
 A parameter that is \code{NULL} is chosen from the data, and the fit prints its value. One that is
-given refers to the scaled response.
+given refers to the scaled response. In regression the choice follows the noise in the residuals:
+see \code{\link[=sturdy_svm]{sturdy_svm()}}. "Default" below means that of a classical fit.
 }
 
 \section{Comparison}{
@@ -29,7 +30,7 @@ given refers to the scaled response.
    \code{\link[=loss_squared]{loss_squared()}} \tab both \tab yes \tab yes \tab  \tab  \tab clean data, Gaussian noise \cr
    \code{\link[=loss_huber]{loss_huber()}} \tab regress \tab yes \tab yes \tab  \tab  \tab moderately heavy tails \cr
    \code{\link[=loss_pinball]{loss_pinball()}} \tab both \tab yes \tab  \tab  \tab optional \tab feature noise near the boundary \cr
-   \code{\link[=loss_quantile]{loss_quantile()}} \tab regress \tab yes \tab  \tab  \tab  \tab quantiles, prediction bands \cr
+   \code{\link[=loss_quantile]{loss_quantile()}} \tab regress \tab yes \tab  \tab  \tab  \tab quantiles \cr
    \code{\link[=loss_als]{loss_als()}} \tab both \tab yes \tab yes \tab  \tab  \tab expectiles \cr
    \code{\link[=loss_aen]{loss_aen()}} \tab both \tab yes \tab \code{p = 1} \tab  \tab  \tab a blend of pinball and squared \cr
    \code{\link[=loss_baen]{loss_baen()}} \tab both \tab  \tab \code{p = 1} \tab yes \tab  \tab wrong labels; \code{p = 1} is the default \cr

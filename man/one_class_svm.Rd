@@ -52,7 +52,7 @@ error.}
 \item{subset}{A logical or index vector that selects rows. With a formula it may use the columns
 of \code{data}.}
 
-\item{na.action}{\code{\link[=na.omit]{na.omit()}}, \code{\link[=na.exclude]{na.exclude()}} or \code{\link[=na.fail]{na.fail()}}. \code{NULL} follows
+\item{na.action}{\code{\link[=na.omit]{na.omit()}}, \code{\link[=na.exclude]{na.exclude()}}, \code{\link[=na.fail]{na.fail()}} or \code{\link[=na.pass]{na.pass()}}. \code{NULL} follows
 \code{getOption("na.action")}.}
 
 \item{nu}{A number above 0 and below 1: the share of the rows to leave outside.}

@@ -57,21 +57,21 @@ mean, so only their ratios matter. With a formula it may name a column of \code{
 \item{subset}{A logical or index vector that selects rows. With a formula it may use the columns
 of \code{data}.}
 
-\item{na.action}{\code{\link[=na.omit]{na.omit()}}, \code{\link[=na.exclude]{na.exclude()}} or \code{\link[=na.fail]{na.fail()}}. \code{NULL} follows
+\item{na.action}{\code{\link[=na.omit]{na.omit()}}, \code{\link[=na.exclude]{na.exclude()}}, \code{\link[=na.fail]{na.fail()}} or \code{\link[=na.pass]{na.pass()}}. \code{NULL} follows
 \code{getOption("na.action")}.}
 
 \item{y}{The response: a vector or factor with one value per row of \code{x}.}
 
-\item{loss}{A loss from \link{losses}. \code{NULL} is \code{\link[=loss_hawkeye]{loss_hawkeye()}} in regression and \code{\link[=loss_baen]{loss_baen()}} in
-classification.}
+\item{loss}{A loss from \link{losses}, or \code{NULL}.}
 
-\item{kernel}{A kernel from \link{kernels}.}
+\item{kernel}{A kernel from \link{kernels}, \code{\link[=kernel_learned]{kernel_learned()}}, or \code{NULL}.}
 
-\item{cost}{A positive number, the weight of the loss against smoothness. \code{NULL} is 3 in
-regression and 1 in classification.}
+\item{cost}{A positive number, the weight of the loss against smoothness, or \code{NULL}. The section
+on automatic and classical fits says what \code{NULL} means for these three.}
 
 \item{class_weights}{Positive numbers named by class, which multiply the cost, or \code{"balanced"}
-for weights in inverse proportion to the classes' sizes.}
+for weights in inverse proportion to the classes' sizes. An automatic fit applies them to its
+probabilities when it chooses a class, and not to the cost.}
 
 \item{downweight}{\code{NULL}, or a rule from \code{\link[=bias_term]{bias_term()}} that lowers the weight of isolated rows.}
 
@@ -79,7 +79,8 @@ for weights in inverse proportion to the classes' sizes.}
 
 \item{intercept}{\code{"free"}, or \code{"penalised"} to add half its square to the objective.}
 
-\item{probability}{\code{TRUE} to calibrate class probabilities, which takes five more fits.}
+\item{probability}{\code{TRUE} to calibrate class probabilities, which takes a classical fit five
+more fits.}
 
 \item{rank}{\code{NULL} for the exact fit, or a whole number up to 5000: the most support vectors that
 the model may have. See the section on large data.}
@@ -103,14 +104,16 @@ also of use:
 \item{\code{y_center}, \code{y_scale}, \code{scaling}}{The scaling of the response and the predictors.}
 \item{\code{support}}{The positions of the support vectors in the data.}
 \item{\code{trust}}{For each row used, the share of its weight that the loss left it.}
+\item{\code{training}}{What a classical fit needs to cross-validate itself later. Set it to \code{NULL}
+before you save a model that only has to predict.}
 \item{\code{converged}}{Whether the solver reached its tolerance. If not, there is a warning.}
 }
 }
 \description{
-\code{sturdy_svm()} fits a kernel machine for regression or classification. By default its loss is
-bounded and its scaling robust, so that outliers, wrong labels and wild cells have little effect.
-With \code{\link[=loss_hinge]{loss_hinge()}} or \code{\link[=loss_epsilon]{loss_epsilon()}} it is the ordinary support vector machine of
-\code{e1071::svm()}.
+\code{sturdy_svm()} fits a kernel machine for regression or classification. Given only the data, it
+learns the kernel and the cost by itself, sets aside responses that are errors, and reports its
+error on held-out rows. With \code{\link[=loss_hinge]{loss_hinge()}} or \code{\link[=loss_epsilon]{loss_epsilon()}} it is the ordinary support vector
+machine of \code{e1071::svm()}.
 }
 \details{
 The fit minimises
@@ -120,23 +123,56 @@ scaled data. More than two classes are fitted one against one. The class with th
 wins, and a tie goes to the larger sum of decision values. A decision value within the solver's
 tolerance of 0 votes for the earlier level, so that rounding decides no class.
 }
+\section{Automatic and classical fits}{
+
+If you name none of \code{loss}, \code{kernel}, \code{cost} and \code{solver}, the fit is automatic. It uses
+\code{\link[=kernel_learned]{kernel_learned()}}, whose help page says what is learnt and how. An automatic classifier always
+has probabilities.
+
+If you name any of the four, the fit is classical, and the others take fixed defaults: the RBF
+kernel, \code{\link[=loss_hawkeye]{loss_hawkeye()}} at a cost of 3 in regression, and \code{loss_baen(p = 1)} at a cost of 1 in
+classification. A classical fit is far quicker, and usually needs \code{\link[=tune_svm]{tune_svm()}} to be accurate.
+}
+
+\section{Errors in the response}{
+
+In regression, each residual is compared with the noise of the rows that have a similar fitted
+value. A real tail thins out steadily, however skewed or heavy it is. Errors lie beyond a valley,
+where there are few residuals. So the fit finds errors that are large beside the noise, even if
+they are small beside the response, and it keeps counts, claims and other long tails.
+
+Rows beyond a valley are kept all the same if they fill a range of one predictor or a level of a
+factor, or if they form a second mode that the fitted values foretell. Up to about a third of the
+rows can be errors. An error that lands within a real tail cannot be told from it.
+
+A robust loss takes its open parameters from this: it lets go before the errors, and otherwise
+reaches far enough into a lopsided tail to keep the mean. A convex loss lets go of nothing.
+
+Wrong labels are different, since they cannot be told from real uncertainty. A bounded loss
+limits their pull, and \code{outliers(fit, all = TRUE)} ranks the labels that are most in doubt.
+}
+
 \section{Data}{
 
 A factor, character or logical response means classification, and a numeric one regression. A
 numeric response with two values needs \code{task}, or a loss that serves one task only.
 
 Factors are coded as in e1071, and their indicator columns are not scaled. Constant columns are
-ignored. Rows with \code{NA} are left out with a message; \code{Inf} and \code{NaN} are errors.
+ignored. Rows with \code{NA} are left out with a message. With \code{na.action = na.pass}, rows with
+missing predictors are kept, and predicted too. Each gap is then filled with the value that the
+other columns suggest, and each variable with gaps gets an indicator column such as
+\code{age_missing}. \code{Inf} and \code{NaN} are errors.
 }
 
 \section{Scaling}{
 
-\code{scale = TRUE} divides each column by its standard deviation, leaving out wild cells that lie far
-beyond the rest of the column. Clean data is scaled exactly as by \code{"sd"}.
+\code{scale = TRUE} centres each column on its mean and divides it by its standard deviation, leaving
+out of both any wild cells that lie far beyond the rest. A column of two values is mapped to 0
+and 1, as a factor's indicators are. Other clean columns are scaled exactly as by \code{"sd"}.
 
-The response is centred on its median and scaled in the same way. Under a robust loss its scale
-is instead the standard deviation of the responses that the fit keeps. That scale is settled
-first and then frozen. Parameters that you give, such as \code{epsilon}, refer to the scaled data.
+The response is centred, and divided by its standard deviation. A robust loss leaves the errors
+out of that, and a convex one leaves out only values that would inflate it tenfold. Parameters
+that you give, such as \code{epsilon}, refer to the scaled data.
 }
 
 \section{Solvers}{
@@ -152,14 +188,16 @@ stochastic steps on batches of 32 rows, and needs a differentiable loss. It stop
 no longer move the fit, which is near the optimum but not at it. Its batches follow a fixed seed.
 
 A robust loss has several local minima. The fit starts from a convex one that ignores rows of
-high leverage.
+high leverage. A linear regression on up to 40 columns first searches subsets of the rows, as
+\code{robustbase::lmrob()} does, so that a cluster of such rows cannot tilt it.
 }
 
 \section{Probabilities}{
 
 With \code{probability = TRUE}, a sigmoid is fitted to each pair of classes' decision values from
 five-fold cross-validation, and the pairs are coupled into one probability per class. The folds
-are random: \code{\link[=set.seed]{set.seed()}} reproduces them. The probabilities are those of the label as it was
+are random: \code{\link[=set.seed]{set.seed()}} reproduces them. A learned kernel needs no folds, because it has
+leave-one-out values. The probabilities are those of the label as it was
 recorded, whatever the \code{class_weights}. The predicted class is the one whose probability times
 its class weight is largest.
 }
@@ -172,11 +210,14 @@ takes Newton steps, or on wide sparse data sweeps over the rows. For word counts
 
 A sparse \code{Matrix} stays sparse under every kernel, and gives the same model as its dense copy.
 
+The automatic fit chooses for itself how to fit large data: see \code{\link[=kernel_learned]{kernel_learned()}}.
+
 For other kernels the time of an exact fit grows with the square of the rows, and a message says
 when it will be long. \code{rank = m} restricts the function to the kernels of at most \code{m} landmark
 rows, which is the Nystrom approximation. Every row still counts in the loss. Time and memory
-then grow in proportion to the rows, and the model keeps only the landmarks, so it is also small
-and quick to predict from. Landmarks are drawn where those before explain the kernel least,
+then grow in proportion to the rows, and the model has only the landmarks as support vectors, so
+it is quick to predict from.
+Landmarks are drawn where those before explain the kernel least,
 without random numbers. Try 1000, and raise it if the error on held-out rows still falls: a
 narrow kernel needs more. Below about 100,000 rows the exact fit is usually quicker.
 }

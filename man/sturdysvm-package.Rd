@@ -6,7 +6,7 @@
 \alias{sturdysvm-package}
 \title{sturdysvm: Fast Support Vector Machines that Stay Accurate on Dirty Data}
 \description{
-Support vector classification and regression with bounded and truncated losses, which resist outliers, wrong labels and wild cells. The solvers are vectorised and threaded C++. Also provides online learning, sparse twin support vector machines, tuning, and sparse tracking of stock indices with backtests.
+Support vector classification and regression that learn their own kernel, set aside errors in the response and resist wild cells, with prediction intervals, variable importance and partial effects. The solvers are vectorised and threaded C++. Also provides online learning, sparse twin support vector machines, tuning, and sparse tracking of stock indices with backtests.
 }
 \author{
 \strong{Maintainer}: The sturdysvm maintainers \email{maintainers@users.noreply.sturdysvm.example} [copyright holder]

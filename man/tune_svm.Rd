@@ -73,7 +73,7 @@ mean, so only their ratios matter. With a formula it may name a column of \code{
 \item{subset}{A logical or index vector that selects rows. With a formula it may use the columns
 of \code{data}.}
 
-\item{na.action}{\code{\link[=na.omit]{na.omit()}}, \code{\link[=na.exclude]{na.exclude()}} or \code{\link[=na.fail]{na.fail()}}. \code{NULL} follows
+\item{na.action}{\code{\link[=na.omit]{na.omit()}}, \code{\link[=na.exclude]{na.exclude()}}, \code{\link[=na.fail]{na.fail()}} or \code{\link[=na.pass]{na.pass()}}. \code{NULL} follows
 \code{getOption("na.action")}.}
 
 \item{y}{The response: a vector or factor with one value per row of \code{x}.}

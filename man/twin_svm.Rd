@@ -61,7 +61,7 @@ mean, so only their ratios matter. With a formula it may name a column of \code{
 \item{subset}{A logical or index vector that selects rows. With a formula it may use the columns
 of \code{data}.}
 
-\item{na.action}{\code{\link[=na.omit]{na.omit()}}, \code{\link[=na.exclude]{na.exclude()}} or \code{\link[=na.fail]{na.fail()}}. \code{NULL} follows
+\item{na.action}{\code{\link[=na.omit]{na.omit()}}, \code{\link[=na.exclude]{na.exclude()}}, \code{\link[=na.fail]{na.fail()}} or \code{\link[=na.pass]{na.pass()}}. \code{NULL} follows
 \code{getOption("na.action")}.}
 
 \item{y}{The response: a vector or factor with one value per row of \code{x}.}
@@ -69,7 +69,7 @@ of \code{data}.}
 \item{loss}{A differentiable loss from \link{losses}, applied to the margins in both tasks. \code{NULL} is
 \code{\link[=loss_aroboss]{loss_aroboss()}}, except in a regression with lopsided residuals.}
 
-\item{kernel}{A kernel from \link{kernels}.}
+\item{kernel}{A kernel from \link{kernels}, \code{\link[=kernel_learned]{kernel_learned()}}, or \code{NULL}.}
 
 \item{lambda}{\code{NULL} for an automatic path, one non-negative number, or several to choose from.}
 
@@ -198,7 +198,10 @@ A factor, character or logical response means classification, and a numeric one 
 numeric response with two values needs \code{task}, or a loss that serves one task only.
 
 Factors are coded as in e1071, and their indicator columns are not scaled. Constant columns are
-ignored. Rows with \code{NA} are left out with a message; \code{Inf} and \code{NaN} are errors.
+ignored. Rows with \code{NA} are left out with a message. With \code{na.action = na.pass}, rows with
+missing predictors are kept, and predicted too. Each gap is then filled with the value that the
+other columns suggest, and each variable with gaps gets an indicator column such as
+\code{age_missing}. \code{Inf} and \code{NaN} are errors.
 }
 
 \examples{

@@ -11,6 +11,10 @@ parts <- option("parts", c("scale", "peer", "error"))
 rank <- option("rank", 1000L)
 threads <- option("threads", 2L)
 
+classical <- function(set, rank) {
+  sturdy_svm(set$x, set$y, kernel = kernel_rbf(), rank = rank, threads = threads)
+}
+
 friedman <- function(rows) {
   set.seed(1)
   x <- matrix(stats::runif(10 * rows), rows)
@@ -21,7 +25,7 @@ friedman <- function(rows) {
 if ("scale" %in% parts) {
   seconds <- vapply(c(1e5, 1e6), function(rows) {
     set <- friedman(rows)
-    timed(function() sturdy_svm(set$x, set$y, rank = rank, threads = threads))$seconds
+    timed(function() classical(set, rank))$seconds
   }, 0)
   cat(sprintf(
     "100,000 rows %.1f s, a million %.1f s (%.1f times), peak memory %.2f GB\n",
@@ -40,7 +44,7 @@ if ("peer" %in% parts) {
 for (name in if ("error" %in% parts) option("sets", c("protein_casp", "cod_rna"))) {
   split <- split_set(read_set(name))
   runs <- vapply(list(NULL, rank), function(rank) {
-    run <- timed(function() sturdy_svm(split$x, split$y, rank = rank, threads = threads))
+    run <- timed(function() classical(split, rank))
     c(test_error(predict(run$value, split$test_x), split$test_y), run$seconds)
   }, c(0, 0))
   cat(sprintf(

@@ -20,6 +20,17 @@ makers$classifier <- function() {
   fixture(sturdy_svm(Species ~ ., iris, probability = TRUE), iris[c(1, 51, 101), ])
 }
 
+makers$classical <- function() {
+  fixture(sturdy_svm(Species ~ ., iris, cost = 3, probability = TRUE), iris[c(1, 51, 101), ])
+}
+
+makers$gaps <- function() {
+  days <- airquality[!is.na(airquality$Ozone), ]
+  fixture(sturdy_svm(Ozone ~ Solar.R + Wind, days, na.action = na.pass), days[3:8, ])
+}
+
+makers$`one-class` <- function() fixture(one_class_svm(faithful[1:60, ]), faithful[61:90, ])
+
 makers$linear <- function() {
   fixture(sturdy_svm(mpg ~ ., mtcars, kernel = kernel_linear()), mtcars[1:5, ])
 }

@@ -3,6 +3,7 @@
 #include <numeric>
 #include <optional>
 #include <random>
+#include <set>
 
 #include "core/data/row_keys.h"
 #include "core/data/statistics.h"
@@ -34,14 +35,28 @@ bool are_replicates(const Sites& sites, const Doubles& y) {
          repeats >= kRowsPerCell * cells;
 }
 
-// The weight of one observation, if every weight is a whole multiple of the smallest.
+// Whether no two rows have both their site and their class in common, as in a table of counts.
+bool is_tabulated(const Sites& sites, const Response& response) {
+  std::set<std::pair<Index, double>> cells;
+  for (Index row = 0; row < size_of(response.y); ++row) {
+    if (!cells.emplace(sites.of_row[row], response.y[row]).second) return false;
+  }
+  return response.classes > 0;
+}
+
+// The weight of one observation: the weights' greatest common divisor, if they have one.
 std::optional<double> count_unit(const Doubles& weights) {
+  // Rounding hides a divisor of less than this share of the smallest weight.
   const double least = *std::min_element(weights.begin(), weights.end());
-  const auto is_whole = [least](double weight) {
-    return weight < 1e9 * least && std::abs(std::remainder(weight, least)) < 1e-6 * least;
-  };
-  return std::all_of(weights.begin(), weights.end(), is_whole) ? std::optional(least)
-                                                               : std::nullopt;
+  const double finest = 1e-5 * least;
+  double unit = least;
+  for (double weight : weights) {
+    while (std::abs(weight = std::remainder(weight, unit)) > finest / 10) std::swap(weight, unit);
+    if (std::abs(unit) < finest) return std::nullopt;
+    // Each step of Euclid's method magnifies rounding, and this takes it off again.
+    unit = least / std::round(least / std::abs(unit));
+  }
+  return unit;
 }
 
 }  // namespace
@@ -96,7 +111,8 @@ Sites find_sites(const Features& x, const Response& response) {
   Doubles totals(sites.replicated ? x.rows : sites.size());
   for (Index row = 0; row < x.rows; ++row) totals[observation(row)] += response.weights[row];
   sites.unit = weighted_moments(totals, {}).mean;
-  const std::optional<double> unit = sites.replicated ? count_unit(totals) : std::nullopt;
+  const bool tabulated = sites.replicated && is_tabulated(sites, response);
+  const std::optional<double> unit = tabulated ? count_unit(totals) : std::nullopt;
   sites.counted = unit.has_value();
   sites.unit = unit.value_or(sites.unit);
   const double usual = weighted_quantile(totals, {}, 0.5);

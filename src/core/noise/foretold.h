@@ -19,6 +19,8 @@ class Foreteller {
   // residuals is searched by itself. Weights are frequencies.
   void restore(const Doubles& residuals, const Doubles& weights, Doubles& trust);
 
+  bool levels_only() const { return levels_only_; }
+
  private:
   // The rows in the order of a column. One entry, kZeros, stands for all that hold a zero.
   struct Column {

@@ -103,10 +103,15 @@ Noise judge_residuals(const Doubles& y, const Doubles& fitted, const Doubles& gi
     floor = std::max(floor, 1.5 * weighted_quantile(sizes, judged, 0.25));
   }
   const auto [lowest, highest] = std::minmax_element(y.begin(), y.end());
+  // Under a linear fit, errors of high leverage gather at one end of the fitted values. They must
+  // not pass for a second mode, nor for the noise there, so the first pass takes all rows together.
+  const bool linear = foreteller != nullptr && foreteller->levels_only();
+  const Doubles level(linear ? rows : 0);
   // The first pass must withstand the errors, and the second can do without them.
   for (int pass = 0; pass < 2; ++pass) {
-    const LocalScale local = local_scale(residuals, fitted, order, times(weights, noise.trust),
-                                         *highest - *lowest, pass == 0);
+    const LocalScale local =
+        local_scale(residuals, linear && pass == 0 ? level : fitted, order,
+                    times(weights, noise.trust), *highest - *lowest, pass == 0);
     std::vector<TailPoint> sides[2];
     for (Index i = 0; i < rows; ++i) {
       const double size = residuals[i] - local.center[i];
@@ -121,7 +126,7 @@ Noise judge_residuals(const Doubles& y, const Doubles& fitted, const Doubles& gi
     noise.trust.assign(rows, 1);
     for (const std::vector<TailPoint>& side : sides) {
       find_errors(side, sum_of(weights), most, noise.trust);
-      keep_second_mode(side, y, order, judged, noise.trust);
+      if (foreteller != nullptr && !linear) keep_second_mode(side, y, order, judged, noise.trust);
     }
     // Where most rows are missed it is the fit that has failed, and it shows no errors.
     if (sum_of(times(weights, noise.trust)) < sum_of(weights) / 2) {
