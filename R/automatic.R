@@ -66,8 +66,8 @@ kernel_learned <- function() new_kernel("learned")
 
 # The losses that an automatic fit chooses from, the usual one first. Their bounds are wide, since a
 # tight one costs accuracy on noisy labels.
-automatic_losses <- function(design) {
-  if (design$task == "regression") {
+automatic_losses <- function(task) {
+  if (task == "regression") {
     list(loss_hawkeye(epsilon = 0))
   } else {
     list(loss_bls(eta = 0.05), loss_roboss(a = 0.3))

@@ -29,9 +29,10 @@ copies_of_data <- function(design, spec) {
   if (is_precomputed(spec$kernel) || (in_place && nlevels(design$y) <= 2L)) {
     return(0)
   }
-  # Each part of a learned kernel has its own copy of the mapped columns, dense even if they were not.
+  # Each part of a learned kernel has its own dense copy of the mapped columns.
   if (is_learned(spec$kernel)) {
-    return(5 + 8 * nrow(design$x) * min(ncol(design$x), max_mapped_columns) / stored_cells(design$x))
+    mapped <- min(ncol(design$x), max_mapped_columns)
+    return(5 + 8 * as.double(nrow(design$x)) * mapped / max(1, stored_cells(design$x)))
   }
   if (isS4(design$x) && !is_linear_fit(spec)) 5 else 2.5
 }

@@ -25,7 +25,7 @@ nest_arguments <- function(flat, task) {
   }
   nested$kernel <- check_kernel(nested$kernel %||% kernel_rbf(), learnable = TRUE)
   nested$loss <- nested$loss %||%
-    if (is_learned(nested$kernel)) learned_loss(task) else default_loss(task)
+    if (is_learned(nested$kernel)) automatic_losses(task)[[1L]] else default_loss(task)
   parameters <- unlist(tunable_parameters(nested), use.names = FALSE)
   rlang::exec(
     check_dots_empty, !!!values[!rlang::names2(values) %in% parameters],

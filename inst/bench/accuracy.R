@@ -1,7 +1,7 @@
 # The automatic fit beside cross-validated LightGBM, on clean and dirty tables.
 #
-#   Rscript inst/bench/accuracy.R DATA --python=PATH [--parts=clean,large,errors,labels,linear]
-#     [--rows=300,1500,8000]
+#   Rscript inst/bench/accuracy.R DATA --python=PATH [--parts=clean,large,million,errors,labels,linear]
+#     [--rows=300,1500,8000] [--splits=5]
 #
 # Every ratio is ours over the other's, so below 1 is better. tables.R has the other options. Times
 # need an idle machine, two threads and an empty cache.
@@ -67,7 +67,7 @@ parts <- list()
 parts$clean <- function() {
   for (rows in option("rows", c(300, 1500, 8000))) {
     names <- names(Filter(function(frame) rows <= 1500 || 0.8 * nrow(frame) >= 8000, tables))
-    seeds <- if (rows < 1500) function(frame) 1L else split_seeds
+    seeds <- function(frame) utils::head(split_seeds(frame), option("splits", 5))
     title <- paste("Clean tables, at most", rows, "rows")
     report_beside(title, measure_tables(names, rows, beside_reference, seeds))
   }
@@ -97,6 +97,18 @@ parts$large <- function() {
     error = sums[, "ours"] / sums[, "theirs"], time = sums[, "our_time"] / sums[, "their_time"],
     seconds = sums[, "our_time"]
   ))
+}
+
+parts$million <- function() {
+  cat("\n== A million rows by 10, in a process of its own\n")
+  print(callr::r(function() {
+    set.seed(1)
+    x <- matrix(stats::runif(1e7), 1e6)
+    y <- 10 * sin(pi * x[, 1] * x[, 2]) + 20 * (x[, 3] - 0.5)^2 + 10 * x[, 4] + stats::rnorm(1e6)
+    seconds <- system.time(sturdysvm::sturdy_svm(x, y, threads = 2L))[["elapsed"]]
+    peak <- grep("^VmHWM", readLines("/proc/self/status"), value = TRUE)
+    c(seconds = seconds, peak_gb = as.double(gsub("\\D", "", peak)) * 1024 / 1e9)
+  }))
 }
 
 # Each error is over that of our own fit to the rows that were left sound.
@@ -149,7 +161,7 @@ parts$labels <- function() {
     ours <- suppressWarnings(predict(automatic(split$train), split$test))
     c(test_error(ours, split$test$y), test_error(colnames(theirs)[max.col(theirs)], split$test$y))
   })
-  report("20% of labels flipped", cbind(error = sums[, 1L] / sums[, 2L], rate = sums[, 1L]))
+  report("20% of labels flipped", cbind(error = sums[, 1L] / sums[, 2L]))
 }
 
 textbook_sets <- list(

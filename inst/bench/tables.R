@@ -63,7 +63,7 @@ lightgbm_reference <- function(split, key) {
   utils::write.csv(cbind(coded(split$train), target), files[1L], row.names = FALSE, na = "nan")
   utils::write.csv(coded(split$test), files[2L], row.names = FALSE, na = "nan")
   task <- if (is.factor(y)) "classification" else "regression"
-  script <- file.path(bench_folder, "lightgbm_reference.py")
+  script <- system.file("bench", "lightgbm_reference.py", package = "sturdysvm")
   seconds <- system2(option("python", "python3"), c(script, files, task), stdout = TRUE)
   predicted <- as.matrix(utils::read.csv(files[3L], header = FALSE))
   if (is.factor(y)) colnames(predicted) <- levels(y)[seq_len(ncol(predicted))]

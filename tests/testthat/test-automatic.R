@@ -144,3 +144,9 @@ test_that("a long fit reports its progress", {
   expect_true(any(shares > 0 & shares < 1))
   expect_false(is.unsorted(shares))
 })
+
+test_that("a framework's flat parameters reach a learned kernel's loss", {
+  spec <- flat_spec(list(kernel = "learned", epsilon = 0.2), "regression")
+  expect_identical(spec$kernel$name, "learned")
+  expect_identical(spec$loss$parameters[["epsilon"]], 0.2)
+})

@@ -18,7 +18,8 @@ test_that("Adam is reproducible, only descends, and warns when its steps run out
   fit <- sturdy_svm(dist ~ speed, cars, solver = "adam")
   expect_identical(sturdy_svm(dist ~ speed, cars, solver = "adam")$machines, fit$machines)
   expect_true(all(diff(fit$machines[[1L]]$objective) < 0))
-  expect_equal(fitted(fit), fitted(sturdy_svm(dist ~ speed, cars, solver = "auto")), tolerance = 0.01)
+  usual <- sturdy_svm(dist ~ speed, cars, solver = "auto")
+  expect_equal(fitted(fit), fitted(usual), tolerance = 0.01)
   expect_warning(
     sturdy_svm(dist ~ speed, cars, solver = "adam", control = svm_control(max_iterations = 10)),
     class = "sturdysvm_warning_convergence"

@@ -74,7 +74,7 @@ class RegressionTrainer final : public Trainer {
     const Doubles plane = predictors_.linear ? high_breakdown_plane() : Doubles();
     if (!plane.empty()) judge(plane);
     const Doubles by_leverage =
-        leverage_shares(leverage_, plane.empty() ? kUsualLeverage : kInfinity);
+        plane.empty() ? leverage_shares(leverage_, kUsualLeverage) : Doubles(y_.size(), 1);
     double change = 1;
     bool wary = true;
     for (int round = 0; round < kMostRounds; ++round) {

@@ -96,7 +96,7 @@ class SubsetSearch {
     for (int step = 0; step < 8; ++step) {
       scale = std::max(kLeast, scale * std::sqrt(excess(sizes, scale)));
     }
-    return {coef, std::isfinite(scale) ? scale : kInfinity};
+    return std::isfinite(scale) ? Plane{coef, scale} : Plane{coef};
   }
 
   VectorXd reweighted(const Plane& plane, double width) const {
