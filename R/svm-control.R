@@ -35,21 +35,10 @@ cache_megabytes <- function(control, x) {
   if (!is.null(control$cache_mb) || 4 * nrow(x)^2 < least * 1e6) {
     return(control$cache_mb %||% least)
   }
+  installed <- if (ps::ps_is_supported()) ps::ps_system_memory()$total else 0
+  allowed <- min(cgroup_limit(), process_limit("address space"), process_limit("data size"))
   # The data and the fit's copies of it take about 28 bytes a cell.
-  spare <- installed_memory() - 28 * stored_cells(x)
+  spare <- min(installed, allowed) - 28 * stored_cells(x)
   sharers <- if (is_worker()) parallelly::availableCores(methods = "system") else 1
   max(least, spare / 4e6 / sharers)
-}
-
-# The machine's bytes, or fewer where Linux limits a container or a batch job.
-installed_memory <- function(groups = "/proc/self/cgroup", root = "/sys/fs/cgroup") {
-  read <- function(file) if (file.access(file, 4L) == 0L) readLines(file, warn = FALSE)
-  own <- sub("^[^/]*", "", grep("^[0-9]+:(memory)?:", read(groups), value = TRUE))
-  # A limit may be set on any group above this process's own.
-  paths <- c("", unlist(lapply(strsplit(own, "/"), Reduce, f = file.path, accumulate = TRUE)))
-  files <- c(
-    paste0(root, paths, "/memory.max"), paste0(root, "/memory", paths, "/memory.limit_in_bytes")
-  )
-  limits <- grep("^[0-9]+$", unlist(lapply(unique(files), read)), value = TRUE)
-  min(ps::ps_system_memory()$total, as.double(limits))
 }

@@ -59,19 +59,9 @@ test_that("the default cache follows the machine's memory, and a given one is ke
   expect_error(svm_control(cache_mb = 0), "cache_mb")
 })
 
-test_that("the memory of a container or a batch job is respected", {
-  root <- withr::local_tempdir()
-  groups <- file.path(root, "groups")
-  write_limit <- function(path, limit) {
-    dir.create(dirname(file.path(root, path)), recursive = TRUE, showWarnings = FALSE)
-    writeLines(limit, file.path(root, path))
-  }
-  expect_equal(installed_memory(groups, root), ps::ps_system_memory()$total)
-  writeLines("0::/job/step", groups)
-  write_limit("job/step/memory.max", "max")
-  write_limit("job/memory.max", "3000000")
-  expect_equal(installed_memory(groups, root), 3e6)
-  writeLines(c("5:cpu:/other", "4:memory:/task"), groups)
-  write_limit("memory/task/memory.limit_in_bytes", "2000000")
-  expect_equal(installed_memory(groups, root), 2e6)
+test_that("the default cache leaves room in a container or a batch job", {
+  skip_if_not_installed("testthat", "3.2.0")
+  skip_if(ps::ps_system_memory()$total < 2e9)
+  local_mocked_bindings(cgroup_limit = function() 2e9, is_worker = function() FALSE)
+  expect_equal(cache_megabytes(svm_control(), matrix(0, 20000L, 1L)), 500, tolerance = 0.01)
 })
