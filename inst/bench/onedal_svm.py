@@ -1,4 +1,4 @@
-"""Times oneDAL for speed.R. Prints the seconds to fit and to predict, and the test error."""
+"""Times oneDAL for speed.R and wide.R. Prints the seconds to fit and to predict, and the test error."""
 
 import statistics
 import sys
@@ -12,13 +12,14 @@ from sklearnex.svm import SVC, SVR
 def timed(run, budget):
     times = []
     while sum(times) < budget:
-        start = time.perf_counter()
+        start = clock()
         value = run()
-        times.append(time.perf_counter() - start)
+        times.append(clock() - start)
     return value, statistics.median(times)
 
 
-path, rows, columns, cost, classes, threads = sys.argv[1:]
+path, rows, columns, cost, classes, threads = sys.argv[1:7]
+clock = time.process_time if "--cpu" in sys.argv else time.perf_counter
 rows, columns, classes = int(rows), int(columns), classes == "TRUE"
 daal4py.daalinit(int(threads))
 table = np.fromfile(path).reshape(columns + 1, -1).T

@@ -1,5 +1,5 @@
-# Hinge fits on wide dense data, such as embeddings, beside oneDAL. Both use one thread. Give a
-# Python that has scikit-learn-intelex, or leave it out to time this package alone.
+# Hinge fits on wide dense data, such as embeddings, beside oneDAL. Both use one thread, and the
+# seconds are CPU time. Give a Python with scikit-learn-intelex, or none to time this package alone.
 #
 #   Rscript inst/bench/wide.R DATA --python=PYTHON --rows=9000 --features=150,512 --classes=2,10
 
@@ -23,23 +23,27 @@ time_onedal <- function(split, python) {
   path <- withr::local_tempfile()
   writeBin(c(rbind(split$x, split$test_x), as.integer(c(split$y, split$test_y))), path)
   script <- file.path(here, "onedal_svm.py")
-  printed <- system2(python, c(script, path, dim(split$x), 1, TRUE, 1), stdout = TRUE)
+  printed <- system2(python, c(script, path, dim(split$x), 1, TRUE, 1, "--cpu"), stdout = TRUE)
   scan(text = printed[length(printed)], quiet = TRUE)
 }
 
 compare <- function(rows, features, classes) {
   split <- simulate_embeddings(rows, features, classes)
+  start <- proc.time()
+  runs <- 0
   fit <- timed(function() {
+    runs <<- runs + 1
     sturdy_svm(split$x, split$y,
       loss = loss_hinge(), kernel = kernel_rbf(1 / features), cost = 1, scale = FALSE, threads = 1
     )
   })
+  seconds <- sum((proc.time() - start)[1:2]) / runs
   python <- option("python", "")
   theirs <- if (nzchar(python)) time_onedal(split, python) else rep(NA, 3L)
   data.frame(
     rows, features, classes,
-    support = length(fit$value$support), seconds = fit$seconds, onedal = theirs[1L],
-    times = theirs[1L] / fit$seconds,
+    support = length(fit$value$support), seconds, onedal = theirs[1L],
+    times = theirs[1L] / seconds,
     error = test_error(predict(fit$value, split$test_x), split$test_y), onedal_error = theirs[3L]
   )
 }
