@@ -60,7 +60,7 @@
 #' `"smo"` solves the dual by sequential minimal optimisation on working sets, and reweights the
 #' rows round after round for a robust loss. `"newton"` takes preconditioned Newton steps on the
 #' objective itself, and needs a loss without a kink. `"auto"` takes `"newton"` where it applies.
-#' Neither keeps more of the kernel than `cache_mb` allows, so memory grows with the rows alone.
+#' Both keep kernel values only for wide data, within `cache_mb` of [svm_control()].
 #'
 #' Two slower solvers follow the papers. `"clipdcd"` is `"smo"` moving one coefficient at a time,
 #' the one whose clipped step gains most. It implies `intercept = "penalised"`. `"adam"` takes
@@ -123,8 +123,9 @@
 #'   the model may have. See the section on large data.
 #' @param solver `"auto"`, `"smo"`, `"newton"`, `"clipdcd"` or `"adam"`.
 #' @param control Tolerances and limits from [svm_control()].
-#' @param threads A whole number. `NULL` takes what [parallelly::availableCores()] allows. Results
-#'   do not depend on it.
+#' @param threads A whole number. `NULL` takes what [parallelly::availableCores()] and
+#'   [RcppParallel::setThreadOptions()] allow, or 1 in a parallel worker. Results do not depend on
+#'   it.
 #' @param task `"regression"`, `"classification"`, or `NULL` to follow the response.
 #' @param subset A logical or index vector that selects rows. With a formula it may use the columns
 #'   of `data`.

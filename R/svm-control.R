@@ -30,13 +30,13 @@ svm_control <- function(tolerance = 0.001, max_iterations = NULL, max_rounds = 5
 
 # The megabytes for kernel values among the rows of `x`. They follow the memory that is installed,
 # not what is free just now, so that a fit repeats exactly.
-cache_megabytes <- function(control, x) {
+cache_megabytes <- function(control, x, container = cgroup_limit()) {
   least <- 200
   if (!is.null(control$cache_mb) || 4 * nrow(x)^2 < least * 1e6) {
     return(control$cache_mb %||% least)
   }
   installed <- if (ps::ps_is_supported()) ps::ps_system_memory()$total else 0
-  allowed <- min(cgroup_limit(), process_limit("address space"), process_limit("data size"))
+  allowed <- min(container, process_limit("address space"), process_limit("data size"))
   # The data and the fit's copies of it take about 28 bytes a cell.
   spare <- min(installed, allowed) - 28 * stored_cells(x)
   sharers <- if (is_worker()) parallelly::availableCores(methods = "system") else 1

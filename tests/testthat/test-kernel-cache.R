@@ -60,8 +60,6 @@ test_that("the default cache follows the machine's memory, and a given one is ke
 })
 
 test_that("the default cache leaves room in a container or a batch job", {
-  skip_if_not_installed("testthat", "3.2.0")
-  skip_if(ps::ps_system_memory()$total < 2e9)
-  local_mocked_bindings(cgroup_limit = function() 2e9, is_worker = function() FALSE)
-  expect_equal(cache_megabytes(svm_control(), matrix(0, 20000L, 1L)), 500, tolerance = 0.01)
+  megabytes <- cache_megabytes(svm_control(), matrix(0, 20000L, 1L), container = 1e9)
+  expect_equal(megabytes, 250, tolerance = 0.01)
 })

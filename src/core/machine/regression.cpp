@@ -89,26 +89,25 @@ class RegressionTrainer final : public Trainer {
       // The first fits are stiffer still, while errors inflate the unit.
       const double highest = kHighestFirstCost * (plane.empty() && round < 2 ? 0.1 : 1);
       set_cost(std::min(cost, highest * context_.unit), shares);
-      if (noise_.trust.empty()) {
-        solver_->sketch(*loss_, problem_, context_.unit);
-        judge(fitted());
-        continue;
-      }
-      // An absolute loss, rounded off for Newton's method. Its tube is as wide as the median
-      // residual, so that a flexible fit cannot shrink the noise by passing through half of the
-      // rows.
-      const double tube = plane.empty() ? context_.spread / kSdPerMedianDistance : 0;
-      const Arm arm = loss_->base().has_kink()
-                          ? Arm::linear(1, tube)
-                          : Arm{0.9 * tube, 0, 1 / (1.5 * context_.spread - tube), 1};
-      // A third of the noise is close enough to judge by, and less once the noise is settling.
-      const double accuracy =
-          0.3 * std::min(change, 1.0) * context_.spread / std::min(1.0, context_.unit);
-      solve(*convex_loss({arm, arm}), accuracy);
+      if (noise_.trust.empty()) solver_->sketch(*loss_, problem_, context_.unit);
+      // The verdict can turn on a small change in a residual, so each fit is close to exact. A
+      // rough one would let rounding and the order of the rows decide.
+      const double spread = noise_.trust.empty() ? context_.unit / 2 : context_.spread;
+      solve(*convex_loss(start_loss(spread, plane.empty())), 0);
       change = std::max(judge(fitted()), plane.empty() && round < 2 ? 1.0 : 0.0);
     }
     // Under a kink the minima lie close together, and a rough start would pick one by chance.
     if (loss_->base().has_kink()) solve(*convex_relaxation(*loss_, context_.unit), 0);
+  }
+
+  // An absolute loss, rounded off for Newton's method. For a flexible fit its tube is as wide as
+  // the median residual, so that the fit cannot shrink the noise by passing through half of the
+  // rows.
+  Piecewise start_loss(double spread, bool flexible) const {
+    const double tube = flexible ? spread / kSdPerMedianDistance : 0;
+    const Arm arm = loss_->base().has_kink() ? Arm::linear(1, tube)
+                                             : Arm{0.9 * tube, 0, 1 / (1.5 * spread - tube), 1};
+    return {arm, arm};
   }
 
   Doubles high_breakdown_plane() const {
