@@ -9,8 +9,10 @@
 namespace sturdy {
 namespace {
 
-// With a third of the rows in error, a band of this many has a sound majority 99 times in 100.
+// Enough sound rows to give a scale to within 15%.
 constexpr double kSmallestBand = 50;
+// With 40% of the rows in error, a band of this many has a sound majority 99 times in 100.
+constexpr double kSmallestContaminatedBand = 140;
 constexpr double kSdPerMeanDistance = 1.2533;
 
 struct Band {
@@ -55,9 +57,9 @@ Band summarise_band(Doubles residuals, const Doubles& fitted, const Doubles& wei
 }
 
 // The weight at which each band ends. They triple from both ends, where noise changes fastest.
-Doubles band_ends(double total) {
+Doubles band_ends(double total, double smallest) {
   Doubles ends{total};
-  for (double end = kSmallestBand; 2 * end <= total; end *= 3) {
+  for (double end = smallest; 2 * end <= total; end *= 3) {
     const bool last = total - 2 * end < 2 * end;
     ends.push_back(last ? total / 2 : end);
     if (last) break;
@@ -72,7 +74,8 @@ Doubles band_ends(double total) {
 LocalScale local_scale(const Doubles& residuals, const Doubles& fitted, const Indices& order,
                        const Doubles& weights, double most, bool contaminated) {
   const double total = std::accumulate(weights.begin(), weights.end(), 0.0);
-  const Doubles ends = band_ends(total);
+  const double smallest = contaminated ? kSmallestContaminatedBand : kSmallestBand;
+  const Doubles ends = band_ends(total, smallest);
   std::vector<Band> bands;
   Indices members;
   double passed = 0;
@@ -83,7 +86,7 @@ LocalScale local_scale(const Doubles& residuals, const Doubles& fitted, const In
     passed += weights[row];
     held += weights[row];
     const bool last = at + 1 == size_of(order);
-    const bool full = passed >= ends[next] && std::min(held, total - passed) >= kSmallestBand / 2;
+    const bool full = passed >= ends[next] && std::min(held, total - passed) >= smallest / 2;
     if (members.empty() || (!last && (!full || fitted[order[at + 1]] == fitted[row]))) continue;
     bands.push_back(summarise_band(gather(residuals, members), gather(fitted, members),
                                    gather(weights, members), contaminated));

@@ -14,7 +14,7 @@ namespace sturdy {
 namespace {
 
 // Errors are a clear minority.
-constexpr double kMostErrors = 0.4;
+constexpr double kMostErrors = 0.45;
 // A value that this share of the rows hold is no error. It is the zeros of a table that had half
 // zeros before 30% of its rows were struck.
 constexpr double kPointMass = 0.35;
