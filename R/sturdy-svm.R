@@ -28,7 +28,7 @@
 #' they are small beside the response, and it keeps counts, claims and other long tails.
 #'
 #' Rows beyond a valley are kept all the same if they fill a range of one predictor or a level of a
-#' factor, or if they form a second mode that the fitted values foretell. Up to about a third of the
+#' factor, or if they form a second mode that the fitted values foretell. Up to about 40% of the
 #' rows can be errors. An error that lands within a real tail cannot be told from it.
 #'
 #' A robust loss takes its open parameters from this: it lets go before the errors, and otherwise

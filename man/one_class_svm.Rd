@@ -64,8 +64,9 @@ encloses the rows.}
 
 \item{control}{Tolerances and limits from \code{\link[=svm_control]{svm_control()}}.}
 
-\item{threads}{A whole number. \code{NULL} takes what \code{\link[parallelly:availableCores]{parallelly::availableCores()}} allows. Results
-do not depend on it.}
+\item{threads}{A whole number. \code{NULL} takes what \code{\link[parallelly:availableCores]{parallelly::availableCores()}} and
+\code{\link[RcppParallel:setThreadOptions]{RcppParallel::setThreadOptions()}} allow, or 1 in a parallel worker. Results do not depend on
+it.}
 
 \item{object}{A fit from \code{one_class_svm()}.}
 

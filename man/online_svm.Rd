@@ -67,8 +67,9 @@ where a steep loss or an unbounded kernel would make such steps diverge.}
 
 \item{scale}{\code{TRUE} for robust scaling, \code{"sd"} for the mean and standard deviation, or \code{FALSE}.}
 
-\item{threads}{A whole number. \code{NULL} takes what \code{\link[parallelly:availableCores]{parallelly::availableCores()}} allows. Results
-do not depend on it.}
+\item{threads}{A whole number. \code{NULL} takes what \code{\link[parallelly:availableCores]{parallelly::availableCores()}} and
+\code{\link[RcppParallel:setThreadOptions]{RcppParallel::setThreadOptions()}} allow, or 1 in a parallel worker. Results do not depend on
+it.}
 
 \item{task}{\code{"regression"}, \code{"classification"}, or \code{NULL} to follow the response.}
 }

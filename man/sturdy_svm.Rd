@@ -89,8 +89,9 @@ the model may have. See the section on large data.}
 
 \item{control}{Tolerances and limits from \code{\link[=svm_control]{svm_control()}}.}
 
-\item{threads}{A whole number. \code{NULL} takes what \code{\link[parallelly:availableCores]{parallelly::availableCores()}} allows. Results
-do not depend on it.}
+\item{threads}{A whole number. \code{NULL} takes what \code{\link[parallelly:availableCores]{parallelly::availableCores()}} and
+\code{\link[RcppParallel:setThreadOptions]{RcppParallel::setThreadOptions()}} allow, or 1 in a parallel worker. Results do not depend on
+it.}
 
 \item{task}{\code{"regression"}, \code{"classification"}, or \code{NULL} to follow the response.}
 }
@@ -142,7 +143,7 @@ where there are few residuals. So the fit finds errors that are large beside the
 they are small beside the response, and it keeps counts, claims and other long tails.
 
 Rows beyond a valley are kept all the same if they fill a range of one predictor or a level of a
-factor, or if they form a second mode that the fitted values foretell. Up to about a third of the
+factor, or if they form a second mode that the fitted values foretell. Up to about 40\% of the
 rows can be errors. An error that lands within a real tail cannot be told from it.
 
 A robust loss takes its open parameters from this: it lets go before the errors, and otherwise
@@ -180,7 +181,7 @@ that you give, such as \code{epsilon}, refer to the scaled data.
 \code{"smo"} solves the dual by sequential minimal optimisation on working sets, and reweights the
 rows round after round for a robust loss. \code{"newton"} takes preconditioned Newton steps on the
 objective itself, and needs a loss without a kink. \code{"auto"} takes \code{"newton"} where it applies.
-Neither keeps more of the kernel than \code{cache_mb} allows, so memory grows with the rows alone.
+Both keep kernel values only for wide data, within \code{cache_mb} of \code{\link[=svm_control]{svm_control()}}.
 
 Two slower solvers follow the papers. \code{"clipdcd"} is \code{"smo"} moving one coefficient at a time,
 the one whose clipped step gains most. It implies \code{intercept = "penalised"}. \code{"adam"} takes

@@ -103,8 +103,9 @@ method, with a fixed step.}
 
 \item{control}{Tolerances and limits from \code{\link[=twin_control]{twin_control()}}.}
 
-\item{threads}{A whole number. \code{NULL} takes what \code{\link[parallelly:availableCores]{parallelly::availableCores()}} allows. Results
-do not depend on it.}
+\item{threads}{A whole number. \code{NULL} takes what \code{\link[parallelly:availableCores]{parallelly::availableCores()}} and
+\code{\link[RcppParallel:setThreadOptions]{RcppParallel::setThreadOptions()}} allow, or 1 in a parallel worker. Results do not depend on
+it.}
 
 \item{task}{\code{"regression"}, \code{"classification"}, or \code{NULL} to follow the response.}
 }
