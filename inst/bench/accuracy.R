@@ -1,7 +1,7 @@
 # The automatic fit beside cross-validated LightGBM, on clean and dirty tables.
 #
-#   Rscript inst/bench/accuracy.R DATA --python=PATH [--parts=clean,large,million,errors,labels,linear]
-#     [--rows=300,1500,8000] [--splits=5]
+#   Rscript inst/bench/accuracy.R DATA --python=PATH [--rows=300,1500,8000] [--splits=5]
+#     [--parts=clean,large,million,errors,labels,linear]
 #
 # Every ratio is ours over the other's, so below 1 is better. tables.R has the other options. Times
 # need an idle machine, two threads and an empty cache.
