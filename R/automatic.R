@@ -28,8 +28,8 @@
 #'
 #' `print()` gives each part's share of the fitted function's variance as the fit's shape.
 #'
-#' The result is one ordinary machine. Left open, its loss is [loss_hawkeye()] in regression and
-#' [loss_bls()] in classification, or [loss_roboss()] where that predicts better.
+#' The result is one ordinary machine. Left open, its loss is [loss_hawkeye()] in regression. In
+#' classification it is [loss_bls()] or [loss_roboss()], whichever predicts held-out rows better.
 #'
 #' @section Errors in the response:
 #' While it learns, a regression judges each row's held-out residual by the noise model that
@@ -65,13 +65,15 @@
 kernel_learned <- function() new_kernel("learned")
 
 # The losses that an automatic fit chooses from, the usual one first. Their bounds are wide, since a
-# tight one costs accuracy on noisy labels.
-automatic_losses <- function(task) {
+# tight one costs accuracy on noisy labels. A two-sided loss learns more from few rows, and keeps a
+# pair's machine modest on the other classes. For two classes and thousands of rows a one-sided one
+# does better, by spending its detail near the boundary.
+automatic_losses <- function(task, rows = 0, classes = 0) {
   if (task == "regression") {
-    list(loss_hawkeye(epsilon = 0))
-  } else {
-    list(loss_bls(eta = 0.05), loss_roboss(a = 0.3))
+    return(list(loss_hawkeye(epsilon = 0)))
   }
+  losses <- list(loss_bls(eta = 0.05), loss_roboss(a = 0.3))
+  if (classes == 2L && rows > 5000) rev(losses) else losses
 }
 
 # The core learns a weight for each of so many columns.

@@ -57,7 +57,8 @@ settle_spec <- function(spec, design) {
   spec$task <- design$task
   if (is_learned(spec$kernel)) {
     spec$open_loss <- is.null(spec$loss)
-    spec$losses <- if (spec$open_loss) automatic_losses(design$task) else list(spec$loss)
+    usual <- automatic_losses(design$task, nrow(design$x), nlevels(design$y))
+    spec$losses <- if (spec$open_loss) usual else list(spec$loss)
     spec$loss <- spec$losses[[1L]]
     # Held-out predictions come with the fit, so its probabilities cost nothing.
     spec$probability <- spec$probability || (spec$open_loss && design$task == "classification")

@@ -40,8 +40,8 @@ numbers are drawn, and the order of the rows plays no part.
 
 \code{print()} gives each part's share of the fitted function's variance as the fit's shape.
 
-The result is one ordinary machine. Left open, its loss is \code{\link[=loss_hawkeye]{loss_hawkeye()}} in regression and
-\code{\link[=loss_bls]{loss_bls()}} in classification, or \code{\link[=loss_roboss]{loss_roboss()}} where that predicts better.
+The result is one ordinary machine. Left open, its loss is \code{\link[=loss_hawkeye]{loss_hawkeye()}} in regression. In
+classification it is \code{\link[=loss_bls]{loss_bls()}} or \code{\link[=loss_roboss]{loss_roboss()}}, whichever predicts held-out rows better.
 }
 
 \section{Errors in the response}{
