@@ -135,7 +135,7 @@ test_that("index weights by date move with prices, and later rows change nothing
 test_that("a first holding that is not in the table is sold", {
   test <- run(current = c(weights(plain)[1, ] / 2, GONE = 0.5), trading_cost = 0.001)
   expect_equal(test$forced_sales$stock, "GONE")
-  expect_gte(test$rebalances$turnover[1], 1)
+  expect_gte(test$rebalances$turnover[1], 1 - 1e-12) # a sum of weights, so it carries rounding
 })
 
 test_that("the error is also given without a bad tick in a holding", {
