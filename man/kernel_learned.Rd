@@ -62,8 +62,10 @@ hopeful, most of all on a table with few rows for its columns.
 
 \section{Large and wide data}{
 
-The kernel is learnt on at most 8,192 distinct rows, in blocks of neighbouring or random rows. A
-rare class keeps all of its rows. The machine is then fitted to every row. It is exact up to some
+The kernel is learnt on blocks of neighbouring or random rows, drawn at first from 8,192 distinct
+rows and then from up to 65,536. A rare class keeps all of its rows in these samples.
+
+The machine is then fitted to every row. It is exact up to some
 tens of thousands of rows, fewer if there are many columns. Beyond that it keeps 2,000 landmark
 rows, unless you give a \code{rank}. A table of few distinct rows is fitted exactly at any length.
 
