@@ -53,7 +53,7 @@ max_kept_kernel_rows <- 2000L
 # fitted values cannot stand in (`ample`), which is when the model is itself about as large.
 kept_training <- function(design, spec) {
   rows <- nrow(design$x)
-  coefficients <- spec$rank %||% if (spec$kernel$name == "linear") ncol(design$x) else rows
+  coefficients <- spec$rank %||% if (is_linear(spec$kernel)) ncol(design$x) else rows
   ample <- stored_cells(design$x) > small_training_cells &&
     rows >= ample_rows_per_coefficient * coefficients
   if (ample || (design$blueprint$precomputed && rows > max_kept_kernel_rows)) {

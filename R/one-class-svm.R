@@ -103,7 +103,7 @@ fit_one_class <- function(design, spec, call) {
     result[c("intercept", "converged", "gap", "iterations")]
   )
   vectors <- if (!is_precomputed(spec$kernel)) bare_rows(design$x, support)
-  if (spec$kernel$name == "linear") {
+  if (is_linear(spec$kernel)) {
     sums <- as.vector(machine$coef %*% vectors) - sum(machine$coef) * scaling$center
     machine$slopes <- sums / scaling$scale
   }

@@ -91,6 +91,6 @@ default_stream_loss <- function(task, published) {
 # How far gradient descent may move the function at its first row, per unit of the loss's slope.
 first_step <- function(loss, kernel, task, inputs) {
   steep <- max(abs(loss_curve(loss, c(-1, 1) %o% c(1.5, 100), task)$slope)) > 2
-  diagonal <- switch(kernel$name, linear = 10 * inputs, polynomial = 100, 1)
+  diagonal <- traits_of(kernel)$diagonal(inputs)
   (if (steep) 0.5 else 5) / diagonal
 }

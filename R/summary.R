@@ -33,7 +33,7 @@ summary.sturdy_svm <- function(object, ...) {
     fit = object,
     scores = held_out_scores(object, held),
     importance = summary_importance(object),
-    coefficients = if (object$kernel$name == "linear") summary_slopes(object),
+    coefficients = if (is_linear(object$kernel)) summary_slopes(object),
     left_out = length(object$na_action),
     set_aside = sum(is_outlier(object)),
     iterations = sum(vapply(object$machines, `[[`, 0, "iterations")),

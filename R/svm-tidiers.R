@@ -37,7 +37,7 @@ tidy.sturdy_svm <- function(x, ...) {
   x <- check_format(x)
   check_dots_empty(...)
   values <- as.matrix(stats::coef(x))
-  tidy_coefficients(values, values != 0 | x$kernel$name == "linear")
+  tidy_coefficients(values, values != 0 | is_linear(x$kernel))
 }
 
 #' @rdname tidy.sturdy_svm

@@ -27,7 +27,7 @@ tame_wild_cells <- function(design, scaling, threads) {
 # The features `x` and their `scaling`. For a kernel, also the `landmarks`, which are rows of the
 # design, and their values as `vectors`.
 twin_basis <- function(design, scaling, spec) {
-  if (spec$kernel$name == "linear") {
+  if (is_linear(spec$kernel)) {
     return(list(x = design$x, scaling = scaling))
   }
   size <- nrow(design$x)

@@ -86,7 +86,7 @@ path_step <- function(fit, lambda) {
 
 # A machine of the path in the form that sturdy_svm() keeps its own.
 twin_function <- function(machine, fit) {
-  if (fit$kernel$name == "linear") {
+  if (is_linear(fit$kernel)) {
     return(linear_function(machine, length(fit$blueprint$features)))
   }
   coef <- machine$coef[-1L]
@@ -136,7 +136,7 @@ coef.twin_svm <- function(object, ..., lambda = NULL) {
 
 twin_coefficients <- function(machine, fit) {
   parts <- twin_function(machine, fit)
-  if (fit$kernel$name == "linear") {
+  if (is_linear(fit$kernel)) {
     return(user_slopes(parts, fit))
   }
   values <- c(parts$intercept, numeric(length(fit$landmarks)))
@@ -147,7 +147,7 @@ twin_coefficients <- function(machine, fit) {
 }
 
 basis_names <- function(fit) {
-  if (fit$kernel$name == "linear") {
+  if (is_linear(fit$kernel)) {
     return(fit$blueprint$features)
   }
   as.character((fit$row_names %||% fit$rows)[fit$landmarks])

@@ -58,7 +58,7 @@ pilot_noise <- function(design, basis, scaling, spec, center, noise) {
     response <- scaled_response(deviations, center, noise$width, noise$width)
     response$sound <- noise$trust
     fitted <- noise$width * pilot_values(design, basis, response, spec)
-    noise <- judge(fitted, spec$kernel$name == "linear")
+    noise <- judge(fitted, is_linear(spec$kernel))
     noise$width <- loss_width(noise, fitted, design)
     if (max(abs(noise$trust - response$sound)) < 0.5) break
   }

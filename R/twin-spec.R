@@ -138,7 +138,7 @@ settle_twin_spec <- function(spec, design) {
     ))
   }
   spec$kernel <- resolve_kernel(spec$kernel, ncol(design$x))
-  wide <- spec$kernel$name == "linear" && ncol(design$x) > nrow(design$x)
+  wide <- is_linear(spec$kernel) && ncol(design$x) > nrow(design$x)
   spec$control$path_ratio <- spec$control$path_ratio %||% if (wide) 0.01 else 1e-4
   spec$control$max_iterations <- spec$control$max_iterations %||%
     if (spec$solver == "ipiano") 100000L else 5000L

@@ -44,7 +44,7 @@ print_twin_model <- function(x) {
     features = "for the number of features", given = "as given"
   )
   selected <- selected_features(x)
-  linear <- x$kernel$name == "linear"
+  linear <- is_linear(x$kernel)
   print_fields(
     Loss = format(x$loss),
     Kernel = if (!linear) format(x$kernel),
@@ -73,7 +73,7 @@ describe_edge <- function(fit) {
   }
 }
 
-basis_noun <- function(fit) if (fit$kernel$name == "linear") "feature" else "landmark"
+basis_noun <- function(fit) if (is_linear(fit$kernel)) "feature" else "landmark"
 
 #' @export
 print.summary.twin_svm <- function(x, ...) {

@@ -92,7 +92,7 @@ draw_row_numbers <- function(rows) {
 }
 
 has_plain_slopes <- function(fit) {
-  identical(fit$kernel$name, "linear") && is.null(fit$blueprint$coding) &&
+  !is.null(fit$kernel) && is_linear(fit$kernel) && is.null(fit$blueprint$coding) &&
     is.null(fit$blueprint$gaps) && !inherits(fit, "online_svm")
 }
 
